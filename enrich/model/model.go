@@ -1,0 +1,178 @@
+// Package model calls OpenAI, or any server with the same chat API.
+// It follows https://developers.openai.com/api/docs/guides/structured-outputs.
+package model
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/shared"
+
+	"github.com/leadline/leadline/enrich"
+	"github.com/leadline/leadline/internal/remote"
+)
+
+// Defaults for OpenAI.
+const (
+	BaseURL     = "https://api.openai.com/v1"
+	DefaultName = "gpt-6-luna"
+	PerSecond   = 50
+)
+
+const (
+	defaultConcurrency = 128
+	// reasoningRoom is added to the cap of a model that thinks before it writes.
+	reasoningRoom = 4000
+)
+
+// Settings are one entry under "models" in a pipeline file.
+type Settings struct {
+	Name    string `yaml:"name"`
+	BaseURL string `yaml:"base_url"`
+	// KeyEnv names the variable that holds the key for BaseURL.
+	KeyEnv string  `yaml:"key_env"`
+	Prices *Prices `yaml:"prices"`
+	// ReasoningEffort is sent only when set, or when a known model would otherwise reason.
+	ReasoningEffort string `yaml:"reasoning_effort"`
+	MaxTokens       int    `yaml:"max_tokens"`
+	// MaxTokensField is max_tokens for servers that ignore max_completion_tokens.
+	MaxTokensField string `yaml:"max_tokens_field"`
+	// Concurrency caps the calls in flight for lists.
+	Concurrency int `yaml:"concurrency"`
+}
+
+// Config adds to Settings what does not belong in a file.
+type Config struct {
+	Settings
+	Key  string
+	Gate *remote.Gate
+}
+
+// Client is an enrich.Model.
+type Client struct {
+	settings Settings
+	http     *remote.Client
+	chat     openai.ChatCompletionService
+	places   chan struct{}
+}
+
+// New returns a client. Known models get their list prices and do not reason unless told to.
+func New(c Config) *Client {
+	s := c.Settings
+	s.Name, s.BaseURL = cmp.Or(s.Name, DefaultName), cmp.Or(s.BaseURL, BaseURL)
+	if known, ok := catalogue[s.Name]; ok {
+		s.Prices, s.ReasoningEffort = cmp.Or(s.Prices, &known.prices), cmp.Or(s.ReasoningEffort, known.effort)
+	}
+	client := &remote.Client{
+		Gate:    cmp.Or(c.Gate, remote.Gates{}.New("model", PerSecond)),
+		BaseURL: s.BaseURL,
+		Secrets: []string{c.Key},
+		KeyHint: cmp.Or(s.KeyEnv, "OPENAI_API_KEY"),
+		Timeout: time.Minute,
+	}
+	client.Classify = func(r *remote.Reply) error { return classify(client, r) }
+	if c.Key != "" {
+		client.Header = http.Header{"Authorization": {"Bearer " + c.Key}}
+	}
+	// The service is built alone, because openai.NewClient would add the environment's key to any server's requests.
+	chat := openai.NewChatCompletionService(option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0))
+	return &Client{settings: s, http: client, chat: chat, places: make(chan struct{}, cmp.Or(s.Concurrency, defaultConcurrency))}
+}
+
+// Name implements enrich.Model.
+func (c *Client) Name() string { return c.settings.Name }
+
+// Priced reports whether the model's prices are known.
+func (c *Client) Priced() bool { return c.settings.Prices != nil }
+
+// Check asks the server for the model, which is free.
+func (c *Client) Check(ctx context.Context) error {
+	return c.http.JSON(ctx, http.MethodGet, "/models/"+url.PathEscape(c.settings.Name), nil, nil)
+}
+
+// Turn implements enrich.Model.
+func (c *Client) Turn(ctx context.Context) (context.Context, error) {
+	if !remote.IsLive(ctx) {
+		select {
+		case c.places <- struct{}{}:
+			context.AfterFunc(ctx, func() { <-c.places })
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return c.http.Gate.Turn(ctx)
+}
+
+// Most implements enrich.Model. No token is shorter than a byte.
+func (c *Client) Most(p enrich.Prompt) enrich.Cost {
+	const framing = 64
+	return c.cost(usage{PromptTokens: len(p.Instructions) + len(p.Data) + len(p.Schema) + framing, CompletionTokens: c.maxTokens(p.MaxTokens)})
+}
+
+// Complete implements enrich.Model.
+func (c *Client) Complete(ctx context.Context, p enrich.Prompt) (string, enrich.Cost, error) {
+	params := c.params(p.MaxTokens, openai.SystemMessage(p.Instructions), openai.UserMessage(p.Data))
+	if p.Schema != nil {
+		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
+			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: p.Schema},
+		}
+	}
+	message, cost, err := c.send(ctx, params)
+	return message.Content, cost, err
+}
+
+func (c *Client) params(maxTokens int, messages ...openai.ChatCompletionMessageParamUnion) openai.ChatCompletionNewParams {
+	params := openai.ChatCompletionNewParams{Model: c.settings.Name, Messages: messages, ReasoningEffort: shared.ReasoningEffort(c.settings.ReasoningEffort)}
+	if limit := openai.Int(int64(c.maxTokens(maxTokens))); c.settings.MaxTokensField == "max_tokens" {
+		params.MaxTokens = limit
+	} else {
+		params.MaxCompletionTokens = limit
+	}
+	return params
+}
+
+func (c *Client) maxTokens(wanted int) int {
+	if c.settings.ReasoningEffort != "none" {
+		wanted += reasoningRoom
+	}
+	return cmp.Or(c.settings.MaxTokens, wanted)
+}
+
+// completion holds the few fields that we read. The SDK's own type takes several times as long to decode.
+type completion struct {
+	Choices []struct {
+		FinishReason string  `json:"finish_reason"`
+		Message      message `json:"message"`
+	} `json:"choices"`
+	Usage usage `json:"usage"`
+}
+
+type message struct {
+	Content string `json:"content"`
+	Refusal string `json:"refusal"`
+}
+
+func (c *Client) send(ctx context.Context, params openai.ChatCompletionNewParams) (message, enrich.Cost, error) {
+	var reply completion
+	if _, err := c.chat.New(ctx, params, option.WithResponseBodyInto(&reply)); err != nil {
+		return message{}, enrich.Cost{}, err
+	}
+	cost := c.cost(reply.Usage)
+	if len(reply.Choices) == 0 {
+		return message{}, cost, fmt.Errorf("%w: it was empty", enrich.ErrBadReply)
+	}
+	switch choice := reply.Choices[0]; {
+	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
+		return message{}, cost, fmt.Errorf("%w: it refused", enrich.ErrBadReply)
+	case choice.FinishReason == "length":
+		return message{}, cost, fmt.Errorf("%w: it was cut off", enrich.ErrBadReply)
+	default:
+		return choice.Message, cost, nil
+	}
+}
