@@ -1,0 +1,144 @@
+package app
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/leadline/leadline/enrich"
+	"github.com/leadline/leadline/enrich/model"
+	"github.com/leadline/leadline/enrich/score"
+	"github.com/leadline/leadline/internal/ledger"
+)
+
+// DefaultConfig is the pipeline file that is read when none is named.
+const DefaultConfig = "leadline.yaml"
+
+// Config is a pipeline file. docs/configuration.md describes each key.
+type Config struct {
+	DataDir   string   `json:"-"       yaml:"data_dir"`
+	Providers []string `yaml:"providers"`
+	Table     string   `yaml:"table"`
+	FreeMail  []string `yaml:"free_mail"`
+	Cache     struct {
+		Facts  Duration `yaml:"facts"`
+		Misses Duration `yaml:"misses"`
+	} `yaml:"cache"`
+
+	Models  Models       `yaml:"models"`
+	Profile string       `yaml:"profile"`
+	Score   score.Config `yaml:"score"`
+
+	Destinations Destinations `yaml:"destinations"`
+
+	Limits map[string]float64 `yaml:"limits"`
+	Budget ledger.Budget      `yaml:"budget"`
+
+	// Path is where the file was read, and empty when there is none.
+	Path string `json:"-" yaml:"-"`
+}
+
+// Models holds each step's model.
+type Models struct {
+	Score *model.Settings `yaml:"score"`
+}
+
+// LoadConfig reads a pipeline file. With an empty path it reads DefaultConfig if that exists.
+func LoadConfig(path string) (Config, error) {
+	c := Config{Path: cmp.Or(path, DefaultConfig)}
+	data, err := os.ReadFile(c.Path)
+	if path == "" && errors.Is(err, fs.ErrNotExist) {
+		c.Path = ""
+	} else if err != nil {
+		return c, err
+	}
+	if err := c.decode([]byte(strings.TrimPrefix(string(data), "\ufeff"))); err != nil {
+		return c, fmt.Errorf("%s: %w", c.Path, err)
+	}
+	return c, nil
+}
+
+func (c *Config) decode(data []byte) error {
+	// A destination with no settings is null, which a struct cannot tell from absent.
+	var named struct {
+		Destinations map[string]any `yaml:"destinations"`
+	}
+	path := c.Path
+	if err := cmp.Or(yaml.UnmarshalWithOptions(data, c, yaml.Strict()), yaml.Unmarshal(data, &named)); err != nil {
+		if e, ok := errors.AsType[yaml.Error](err); ok && e.GetToken() != nil {
+			return fmt.Errorf("line %d: %s", e.GetToken().Position.Line, e.GetMessage())
+		}
+		return err
+	}
+	c.Path, c.Destinations.Named = path, slices.Sorted(maps.Keys(named.Destinations))
+
+	standard := score.Default(c.Profile != "")
+	if c.Score.Criteria == nil {
+		c.Score.Criteria = standard.Criteria
+	}
+	c.Score.Tiers.Hot = cmp.Or(c.Score.Tiers.Hot, standard.Tiers.Hot)
+	c.Score.Tiers.Warm = cmp.Or(c.Score.Tiers.Warm, min(standard.Tiers.Warm, c.Score.Tiers.Hot))
+	c.Cache.Facts = cmp.Or(c.Cache.Facts, Duration(enrich.DefaultKeepFacts))
+	c.Cache.Misses = cmp.Or(c.Cache.Misses, Duration(enrich.DefaultKeepMisses))
+	return nil
+}
+
+// Resolve makes a path in the file relative to the file.
+func (c *Config) Resolve(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(c.Path), path)
+}
+
+// Digest identifies the settings, whatever the file's comments and layout.
+func (c *Config) Digest() string {
+	data, _ := json.Marshal(c) //nolint:musttag,errchkjson // plain settings, which always encode
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// Duration is a time span that can also be written in days, as "90d".
+type Duration time.Duration
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) error { return d.Set(string(text)) }
+
+// Set makes Duration a command-line flag.
+func (d *Duration) Set(text string) error {
+	span, err := time.ParseDuration(text)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		var n uint64
+		n, err = strconv.ParseUint(days, 10, 16)
+		span = time.Duration(n) * 24 * time.Hour
+	}
+	if err != nil || span < 0 {
+		return fmt.Errorf("%q is not a time span such as 90d, 12h or 30s", text)
+	}
+	*d = Duration(span)
+	return nil
+}
+
+func (d Duration) String() string {
+	if day := Duration(24 * time.Hour); d%day == 0 {
+		return fmt.Sprintf("%dd", d/day)
+	}
+	return time.Duration(d).String()
+}
+
+// Type names the flag's value in help.
+func (Duration) Type() string { return "age" }

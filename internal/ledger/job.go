@@ -1,0 +1,149 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/leadline/leadline/fault"
+)
+
+const (
+	firstDelay, longestDelay = time.Second, 5 * time.Minute
+	// A vendor that needs a person is tried again this often, so a fix needs no further step.
+	probeEvery = time.Minute
+	// A demo request checks on a paused vendor at least this often.
+	liveProbeEvery = 15 * time.Second
+)
+
+// Job is one lead's work in one queue.
+type Job struct {
+	ID int64
+	// Kind is empty for the usual work of its queue.
+	Kind  string
+	Email string
+	// Submission is 0 in a refresh or a rescore.
+	Submission int64
+	// Note is what a job of another kind needs to know.
+	Note     string
+	Attempts int
+}
+
+// Jobs returns a lease's jobs, or ErrLeaseLost if none is left to it.
+func (l *Ledger) Jobs(ctx context.Context, lease Lease) ([]Job, error) {
+	jobs, err := list(ctx, l.reader, `SELECT id, kind, email, submission_id, note, attempts FROM jobs WHERE id IN (?*) AND lease = ? ORDER BY id`,
+		args{lease.Jobs, lease.Token}, func(j *Job) args { return args{&j.ID, &j.Kind, &j.Email, &j.Submission, &j.Note, &j.Attempts} })
+	if err == nil && len(jobs) == 0 {
+		return nil, ErrLeaseLost
+	}
+	return jobs, err
+}
+
+// Finish ends a lease with each job's outcome: nil when it is done, else a fault.
+func (l *Ledger) Finish(ctx context.Context, lease Lease, jobs []Job, outcomes []error) error {
+	return l.finish(ctx, lease, jobs, outcomes, func(*tx) {})
+}
+
+// finish commits results together with the outcomes, and neither if the lease is lost.
+func (l *Ledger) finish(ctx context.Context, lease Lease, jobs []Job, outcomes []error, results func(*tx)) error {
+	var held bool
+	err := l.write(ctx, func(t *tx) error {
+		var live bool
+		if held = t.one(`DELETE FROM leases WHERE token = ? RETURNING live`, args{lease.Token}, &live); held {
+			t.settle(lease, live, jobs, outcomes)
+			results(t)
+		}
+		return nil
+	})
+	if err == nil && !held {
+		return ErrLeaseLost
+	}
+	return err
+}
+
+func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
+	// Jobs that met the same trouble are updated together, and come back together.
+	type trouble struct {
+		text     string
+		attempts int
+	}
+	var done, interrupted []int64
+	troubled, faults := map[trouble][]int64{}, map[trouble]*fault.Error{}
+	for i, job := range jobs {
+		switch err := outcomes[i]; {
+		case err == nil:
+			done = append(done, job.ID)
+		case errors.Is(err, context.Canceled):
+			interrupted = append(interrupted, job.ID)
+		default:
+			key := trouble{err.Error(), job.Attempts}
+			troubled[key], faults[key] = append(troubled[key], job.ID), fault.Of(err)
+		}
+	}
+	stage := Stage{Queue: lease.Queue, Done: t.exec(`DELETE FROM jobs WHERE id IN (?*)`, done)}
+	if len(interrupted) > 0 {
+		t.exec(`UPDATE jobs SET lease = NULL WHERE id IN (?*)`, interrupted)
+	}
+	jitter := 1 + rand.Float64()/4
+	for key, ids := range troubled {
+		var due, parkedOn any
+		f, attempts := faults[key], key.attempts
+		switch {
+		case f.Pauses():
+			until := t.pause(f)
+			if parkedOn = f.Vendor; live {
+				due = min(millis(until), millis(t.now.Add(liveProbeEvery)))
+			}
+		case f.Kind == fault.KindTryAgain:
+			attempts++
+			due = t.now.Add(time.Duration(float64(min(firstDelay<<min(key.attempts, 10), longestDelay)) * jitter))
+		}
+		failed := f.Kind == fault.KindBadRow
+		n := t.exec(`UPDATE jobs SET lease = NULL, due = ?, parked_on = ?, attempts = ?, failed = ?, error = ? WHERE id IN (?*)`,
+			due, parkedOn, attempts, failed, key.text, ids)
+		if failed {
+			stage.Failed += n
+		}
+	}
+	t.count(lease.Batch, stage)
+}
+
+// Trouble is a reason for which jobs wait or have failed.
+type Trouble struct {
+	Batch  int64  `json:"batch"`
+	Queue  string `json:"queue"`
+	Failed bool   `json:"failed"`
+	Error  string `json:"error"`
+	Leads  int    `json:"leads"`
+	// Example is one of the addresses.
+	Example string `json:"example,omitempty"`
+}
+
+// Troubles returns the commonest reasons why jobs failed or are being tried again, in one batch or, with 0, in all.
+// Jobs that wait for a paused vendor are told of by Pauses.
+func (l *Ledger) Troubles(ctx context.Context, batch int64) ([]Trouble, error) {
+	return list(ctx, l.reader, `SELECT batch_id, queue, failed, error, COUNT(*) AS n, MIN(email) FROM jobs
+		WHERE error IS NOT NULL AND parked_on IS NULL AND ? IN (0, batch_id) GROUP BY batch_id, queue, failed, error ORDER BY n DESC, error LIMIT 10`,
+		args{batch}, func(t *Trouble) args { return args{&t.Batch, &t.Queue, &t.Failed, &t.Error, &t.Leads, &t.Example} })
+}
+
+// Retry makes failed and backed-off jobs due now, in one batch or, with 0, in all. It returns how many had failed.
+func (l *Ledger) Retry(ctx context.Context, batch int64) (failed int, err error) {
+	err = l.write(ctx, func(t *tx) error {
+		type stage struct {
+			batch int64
+			Stage
+		}
+		failed = 0
+		for _, s := range listIn(t, `SELECT batch_id, queue, COUNT(*) FROM jobs WHERE error IS NOT NULL AND failed AND ? IN (0, batch_id) GROUP BY batch_id, queue`,
+			args{batch}, func(s *stage) args { return args{&s.batch, &s.Queue, &s.Failed} }) {
+			failed += s.Failed
+			t.count(s.batch, Stage{Queue: s.Queue, Failed: -s.Failed})
+		}
+		t.exec(`UPDATE jobs SET due = ?, attempts = 0, failed = FALSE, error = NULL
+			WHERE error IS NOT NULL AND parked_on IS NULL AND lease IS NULL AND ? IN (0, batch_id)`, t.now, batch)
+		return nil
+	})
+	return failed, err
+}
