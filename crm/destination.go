@@ -27,6 +27,15 @@ type Delivery struct {
 	Batch  int64
 	Cause  Cause
 	Record lead.Record
+
+	// The rest is set only for an Announcer.
+
+	// Early marks a demo request whose enrichment is stuck. Its record holds only the lead.
+	Early bool
+	// PreviousTier is the tier before a refresh or rescore raised it.
+	PreviousTier lead.Tier
+	// Links lead to the person's record in each CRM that has it already.
+	Links []Link
 }
 
 // Cause is the kind of batch that a delivery belongs to.

@@ -164,10 +164,10 @@ func (o opinions) apply(r *lead.Record) (score.Answers, error) {
 		r.Summary, r.SummarySource = company.Value.Summary, company.Value.Model
 	}
 	if company.Value.Withheld {
-		r.Notes = append(r.Notes, "the model's summary was dropped: it claimed more than the facts say")
+		r.Score.Notes = append(r.Score.Notes, "the model's summary was dropped: it claimed more than the facts say")
 	}
 	if company.Value.Failed || message.Value.Failed {
-		r.Notes = append(r.Notes, "the model gave no usable reply, so its questions were left out of the score")
+		r.Score.Notes = append(r.Score.Notes, "the model gave no usable reply, so its questions were left out of the score")
 	}
 	answers := score.Answers{score.AboutCompany: company.Value.Answers, score.AboutLead: message.Value.Answers}
 	if !consulted {

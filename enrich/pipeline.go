@@ -19,12 +19,20 @@ type Pipeline struct {
 	// Model writes summaries and answers the rubric's questions. Without one the rules score alone.
 	Model  Model
 	Rubric *score.Rubric
+	// Briefer, if set, adds research to the leads that deserve it.
+	Briefer Briefer
 	// Profile tells the model what the user sells.
 	Profile string
 	// FreeMail adds to the built-in list of personal mail domains.
 	FreeMail []string
 	// KeepFacts and KeepMisses say how long a provider's answer is reused. Thin facts count as a miss.
 	KeepFacts, KeepMisses time.Duration
+}
+
+// Briefer is the last step.
+type Briefer interface {
+	// Brief sets Brief on the records that it chooses. A failure becomes a note, and never holds a lead back.
+	Brief(ctx context.Context, cache Cache, records []*lead.Record)
 }
 
 // Options vary a single call of Enrich.
@@ -52,6 +60,26 @@ func (p *Pipeline) Enrich(ctx context.Context, leads []lead.Lead, opts Options) 
 	}
 	p.findCompanies(ctx, results, opts)
 	p.score(ctx, results, opts.Cache)
+	if p.Briefer != nil {
+		var scored []*lead.Record
+		for i := range results {
+			if results[i].Err == nil {
+				scored = append(scored, &results[i].Record)
+			}
+		}
+		p.Briefer.Brief(ctx, opts.Cache, scored)
+	}
+	return results
+}
+
+// Rescore applies the rubric to stored records. It asks no provider, and asks the model only what is new.
+func (p *Pipeline) Rescore(ctx context.Context, records []lead.Record, cache Cache) []Result {
+	results := make([]Result, len(records))
+	for i, r := range records {
+		r.Score, r.Summary, r.SummarySource = lead.Score{}, "", ""
+		results[i].Record = r
+	}
+	p.score(ctx, results, cache)
 	return results
 }
 
@@ -72,11 +100,13 @@ func (p *Pipeline) score(ctx context.Context, results []Result, cache Cache) {
 		}
 		facts := *r
 		if disputed(r) {
-			r.Notes = append(r.Notes, fmt.Sprintf("headcount disputed and not scored: the lead says %s, %s says %d",
+			r.Score.Notes = append(r.Score.Notes, fmt.Sprintf("headcount disputed and not scored: the lead says %s, %s says %d",
 				lead.Clip(r.Lead.CompanySize, 30), r.Company.Source, r.Company.Employees))
 			facts.Company.Employees = 0
 		}
+		notes := r.Score.Notes
 		r.Score = p.Rubric.Score(&facts, answers)
+		r.Score.Notes = notes
 	}
 }
 

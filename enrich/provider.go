@@ -111,7 +111,7 @@ func (p *Pipeline) companies(provider Provider, opts Options) Purchase[Finding] 
 		Most:    func(string) Cost { return Cost{Credits: terms.Credits} },
 		Turn:    provider.Turn,
 		Usable: func(_ string, f Finding, savedAt time.Time) bool {
-			return time.Since(savedAt) < p.keep(f) && !savedAt.Before(opts.FreshSince) && !(f.Brief && terms.Detailed)
+			return time.Since(savedAt) < p.keep(f) && !savedAt.Before(opts.FreshSince) && (!f.Brief || !terms.Detailed)
 		},
 		Buy: func(ctx context.Context, keys []string, stale map[string]Finding) (map[string]Finding, Cost, error) {
 			domains := make([]string, len(keys))

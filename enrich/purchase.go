@@ -64,6 +64,10 @@ func (p Purchase[T]) Get(ctx context.Context, cache Cache, keys []string) map[st
 			out[key] = Bought[T]{Value: value}
 			hits++
 		}
+		if plan, ok := cache.(*Plan); ok {
+			plan.want(p.Account, s.missing, p.Most)
+			return failAll(out, keys, ErrNotBought)
+		}
 		var mu sync.Mutex
 		var wg sync.WaitGroup
 		for group := range slices.Chunk(s.missing, max(p.PerCall, 1)) {

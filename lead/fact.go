@@ -2,6 +2,7 @@ package lead
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -44,7 +45,8 @@ func Facts() []Fact {
 		scalar("company.revenue", "revenue", func(r *Record) float64 { return r.Company.Revenue }),
 		scalar("company.linkedin", "company_linkedin", func(r *Record) string { return r.Company.LinkedIn }),
 		scalar("company.source", "provider", func(r *Record) string { return r.Company.Source }),
-		scalar("notes", "notes", func(r *Record) string { return strings.Join(r.Notes, "; ") }),
+		scalar("notes", "notes", func(r *Record) string { return strings.Join(slices.Concat(r.Notes, r.Score.Notes), "; ") }),
+		scalar("brief", "brief", func(r *Record) string { return r.Brief }),
 		scalar("lead.name", "", func(r *Record) string { return r.Lead.Name() }),
 		scalar("lead.website", "", func(r *Record) string { return r.Lead.Website }),
 		scalar("lead.phone", "", func(r *Record) string { return r.Lead.Phone }),
@@ -122,6 +124,8 @@ func (r *Record) SourceOf(fact string) string {
 		return "as given"
 	case strings.HasPrefix(fact, "company."):
 		return r.Company.Source + ", " + r.Company.FetchedAt.Format(time.DateOnly)
+	case fact == "brief":
+		return "research"
 	case fact == "summary":
 		return r.SummarySource
 	case fact == "score" || fact == "tier" || fact == "reasons":

@@ -18,7 +18,9 @@ type Record struct {
 	// SummarySource is the model's name, or the provider's when the summary is its description.
 	SummarySource string `json:"summary_source,omitempty"`
 	Score         Score  `json:"score,omitzero"`
-	// Notes say what a reader should know, such as facts that disagree.
+	// Brief is research for the salesperson, written only for some leads.
+	Brief string `json:"brief,omitempty"`
+	// Notes say what a reader should know about the facts, such as why a provider had none.
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -70,6 +72,8 @@ type Score struct {
 	Value   *int     `json:"value"`
 	Tier    Tier     `json:"tier"`
 	Reasons []Reason `json:"reasons,omitempty"`
+	// Notes say what was left out of the score, and why.
+	Notes []string `json:"notes,omitempty"`
 	// Rubric is the version of the rubric that was applied.
 	Rubric string `json:"rubric,omitempty"`
 }

@@ -94,6 +94,9 @@ func (c *cli) root() *cobra.Command {
 		c.retryCommand(),
 		c.versionCommand(),
 	)
+	root.AddCommand(c.serviceCommands()...)
+	root.AddCommand(c.researchCommands()...)
+	root.AddCommand(c.controlCommands()...)
 	return root
 }
 

@@ -15,7 +15,7 @@ import (
 func (c *cli) follow(ctx context.Context, s service.Service, batch int64) error {
 	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetVisibility(isTerminal(c.stderr)),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetPredictTime(true))
-	defer bar.Clear()
+	defer func() { _ = bar.Clear() }()
 	told := map[string]bool{}
 	tell := func(topic, format string, args ...any) {
 		if !told[topic] {

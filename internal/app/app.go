@@ -37,6 +37,9 @@ type App struct {
 	Broker   *tasks.Broker
 	Pipeline *enrich.Pipeline
 	Worker   *worker.Worker
+	Researcher
+	Guard
+	Front
 	// Checks try each vendor in use without spending or writing.
 	Checks []Check
 
@@ -96,7 +99,11 @@ type Observer = remote.Observer
 // Wire builds the pipeline, the destinations and the worker. It calls no vendor,
 // and reports every mistake in the settings at once. observe may be nil.
 func (a *App) Wire(observe Observer) error {
-	a.gates, a.modelGates = remote.Gates{Observe: observe}, map[string]*remote.Gate{}
+	a.gates, a.modelGates = remote.Gates{Observe: observe, KeepForLive: a.Config.HasForms()}, map[string]*remote.Gate{}
+	budget := a.Config.Budget
+	if a.Config.HasForms() {
+		budget.Reserved = remote.LiveShare
+	}
 	if err := a.connect(); err != nil {
 		return err
 	}
@@ -106,19 +113,18 @@ func (a *App) Wire(observe Observer) error {
 	for _, r := range routes {
 		facts = slices.Concat(facts, r.When.Facts(), r.Destination.Facts())
 	}
-	providers, errProviders := a.providers(facts)
 	a.Pipeline = &enrich.Pipeline{
-		Providers: providers, Rubric: rubric, Profile: a.Config.Profile,
+		Rubric: rubric, Profile: a.Config.Profile,
 		KeepFacts: time.Duration(a.Config.Cache.Facts), KeepMisses: time.Duration(a.Config.Cache.Misses),
 	}
 	for _, host := range a.Config.FreeMail {
 		a.Pipeline.FreeMail = append(a.Pipeline.FreeMail, lead.Domain(host))
 	}
 	a.Worker = &worker.Worker{
-		Ledger: a.Ledger, Broker: a.Broker, Pipeline: a.Pipeline, Routes: routes, Budget: a.Config.Budget, Log: a.Log,
+		Ledger: a.Ledger, Broker: a.Broker, Pipeline: a.Pipeline, Routes: routes, Budget: budget, Log: a.Log,
 		Self: ledger.Worker{ID: rand.Text(), Pipeline: a.Config.Digest()},
 	}
-	return errors.Join(errRubric, errRoutes, errProviders, a.wireModel(), a.checkLimits())
+	return errors.Join(errRubric, errRoutes, a.wireSources(facts), a.wireModel(), a.wireResearch(), a.wirePrivacy(), a.wireInbound(), a.checkLimits())
 }
 
 func (a *App) connect() error {

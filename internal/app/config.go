@@ -18,7 +18,6 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/leadline/leadline/enrich"
-	"github.com/leadline/leadline/enrich/model"
 	"github.com/leadline/leadline/enrich/score"
 	"github.com/leadline/leadline/internal/ledger"
 )
@@ -28,11 +27,15 @@ const DefaultConfig = "leadline.yaml"
 
 // Config is a pipeline file. docs/configuration.md describes each key.
 type Config struct {
-	DataDir   string   `json:"-"       yaml:"data_dir"`
-	Providers []string `yaml:"providers"`
-	Table     string   `yaml:"table"`
-	FreeMail  []string `yaml:"free_mail"`
-	Cache     struct {
+	DataDir string `json:"-" yaml:"data_dir"`
+
+	Sources  `yaml:",inline"`
+	Research `yaml:",inline"`
+	Privacy  `yaml:",inline"`
+	Inbound  `yaml:",inline"`
+
+	FreeMail []string `yaml:"free_mail"`
+	Cache    struct {
 		Facts  Duration `yaml:"facts"`
 		Misses Duration `yaml:"misses"`
 	} `yaml:"cache"`
@@ -48,11 +51,6 @@ type Config struct {
 
 	// Path is where the file was read, and empty when there is none.
 	Path string `json:"-" yaml:"-"`
-}
-
-// Models holds each step's model.
-type Models struct {
-	Score *model.Settings `yaml:"score"`
 }
 
 // LoadConfig reads a pipeline file. With an empty path it reads DefaultConfig if that exists.
@@ -108,7 +106,7 @@ func (c *Config) Resolve(path string) string {
 
 // Digest identifies the settings, whatever the file's comments and layout.
 func (c *Config) Digest() string {
-	data, _ := json.Marshal(c) //nolint:musttag,errchkjson // plain settings, which always encode
+	data, _ := json.Marshal(c) // plain settings, which always encode
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 

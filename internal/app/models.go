@@ -11,6 +11,11 @@ import (
 	"github.com/leadline/leadline/internal/remote"
 )
 
+// Models holds each step's model.
+type Models struct {
+	Score *model.Settings `yaml:"score"`
+}
+
 // wireModel gives the pipeline a model if the file names one or the environment offers one.
 func (a *App) wireModel() error {
 	if a.Config.Models.Score == nil && !a.Env.Has("OPENAI_API_KEY") && a.Env.OpenAIURL == "" {

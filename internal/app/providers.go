@@ -11,7 +11,18 @@ import (
 	"github.com/leadline/leadline/lead"
 )
 
-// providers builds the waterfall. facts are those that the pipeline file reads.
+// Sources are the keys of a pipeline file that say where facts come from.
+type Sources struct {
+	Providers []string `yaml:"providers"`
+	Table     string   `yaml:"table"`
+}
+
+// wireSources gives the pipeline its providers. facts are those that the pipeline file reads.
+func (a *App) wireSources(facts []lead.Fact) (err error) {
+	a.Pipeline.Providers, err = a.providers(facts)
+	return err
+}
+
 func (a *App) providers(facts []lead.Fact) ([]enrich.Provider, error) {
 	names := a.Config.Providers
 	if names == nil {

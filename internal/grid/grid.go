@@ -44,8 +44,16 @@ type File struct {
 	Sheets []string
 	// Digest identifies the content.
 	Digest string
-	// Close frees the temporary files of a large workbook.
-	Close func() error
+
+	book io.Closer
+}
+
+// Close frees the temporary files of a large workbook.
+func (f *File) Close() error {
+	if f.book == nil {
+		return nil
+	}
+	return f.book.Close()
 }
 
 // Read takes in a whole file. The content decides its format, since the extension proves nothing.
@@ -59,7 +67,7 @@ func Read(r io.Reader, size int64) (*File, error) {
 		return nil, err
 	}
 	data := buf.Bytes()
-	f := &File{Digest: fmt.Sprintf("%x", sha256.Sum256(data)), Close: func() error { return nil }}
+	f := &File{Digest: fmt.Sprintf("%x", sha256.Sum256(data))}
 	switch {
 	case len(data) > MaxBytes:
 		return nil, ErrTooLarge

@@ -35,10 +35,13 @@ func (f *File) openText(data []byte) error {
 		return errNotText
 	}
 	text, err := encoding.NewDecoder().Bytes(data)
-	if err != nil || bytes.IndexByte(bytes.TrimRight(text, "\x00"), 0) >= 0 {
+	if err != nil {
 		return errNotText
 	}
 	text = bytes.TrimRight(bytes.TrimLeft(text, "\ufeff"), "\x00\x1a")
+	if before, _, found := bytes.Cut(text, []byte{0}); found {
+		return fmt.Errorf("line %d holds a NUL byte, so %w", bytes.Count(before, []byte("\n"))+1, errNotText)
+	}
 	for i, b := range text {
 		if b == '\r' && !bytes.HasPrefix(bytes.TrimLeft(text[i:min(i+3, len(text))], "\r"), []byte("\n")) {
 			text[i] = '\n' // the line ending of older Macs

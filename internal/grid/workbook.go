@@ -21,7 +21,7 @@ func (f *File) openWorkbook(data []byte) error {
 		}
 		return fmt.Errorf("this is a damaged .xlsx workbook, or a zip archive that needs unpacking: %w", err)
 	}
-	f.Close = book.Close
+	f.book = book
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); visible {
 			f.Sheets, f.Views = append(f.Sheets, name), append(f.Views, sheet(book, name))

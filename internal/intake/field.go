@@ -107,7 +107,9 @@ func words(list string) map[string]bool {
 	return set
 }
 
-func headerWords(header string) []string { return lead.Words(camel.ReplaceAllString(header, "$1 $2")) }
+func headerWords(header string) []string {
+	return lead.Words(strings.ReplaceAll(camel.ReplaceAllString(header, "$1 $2"), "#", " number "))
+}
 
 // recognise returns the field that a header names and how well, or rank 0.
 func recognise(header string) (Field, int) {
@@ -139,7 +141,7 @@ func judge(rank int, rest []string, question bool) int {
 	}
 	strange := slices.ContainsFunc(rest, func(w string) bool { return !fillers[w] && !own[w] && !second[w] })
 	switch {
-	case has(foreign), strange && !question:
+	case has(foreign), strange && !question, rank == hint && !question && slices.Contains(rest, "number"):
 		return 0
 	case strange, has(second):
 		return min(rank, mentioned)

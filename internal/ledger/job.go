@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	firstDelay, longestDelay = time.Second, 5 * time.Minute
+	firstDelay, longestDelay = 500 * time.Millisecond, 5 * time.Minute
 	// A vendor that needs a person is tried again this often, so a fix needs no further step.
 	probeEvery = time.Minute
 	// A demo request checks on a paused vendor at least this often.

@@ -26,7 +26,7 @@ func (s *statements) prepare(ctx context.Context, query string) (*sql.Stmt, erro
 	if stmt, ok := s.prepared.Load(query); ok {
 		return stmt.(*sql.Stmt), nil
 	}
-	stmt, err := s.on.PrepareContext(ctx, s.dialect.spell(query)) //nolint:sqlclosecheck // kept until the database closes
+	stmt, err := s.on.PrepareContext(ctx, s.dialect.spell(query))
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (s *statements) prepare(ctx context.Context, query string) (*sql.Stmt, erro
 
 // each calls row for every row. It must not run another query, or the pool could run dry.
 func (s *statements) each(ctx context.Context, query string, values args, row func(scanner) error) error {
-	stmt, err := s.prepare(ctx, query) //nolint:sqlclosecheck // kept until the database closes
+	stmt, err := s.prepare(ctx, query)
 	if err != nil {
 		return err
 	}

@@ -201,7 +201,7 @@ func listIn[T any](t *tx, query string, values args, fields func(*T) args) (all 
 }
 
 // insert runs a statement with "VALUES ?*" for many rows, in a few fixed sizes so that few statements are prepared.
-func (t *tx) insert(query string, rows []args) (changed int) {
+func (t *tx) insert(query string, rows []args) {
 	for _, size := range []int{16, 4, 1} {
 		if len(rows) < size {
 			continue
@@ -214,10 +214,9 @@ func (t *tx) insert(query string, rows []args) (changed int) {
 			for _, row := range rows[:size] {
 				values = append(values, row...)
 			}
-			changed += t.exec(sized, values...)
+			t.exec(sized, values...)
 		}
 	}
-	return changed
 }
 
 // nextID returns the first free id of a table. No other writer runs, so the ones after it are free too.

@@ -15,8 +15,8 @@ const (
 	maxOutage   = time.Minute
 	// A refusal that needs a person stops calls just long enough for the ledger to park their leads.
 	refusalHold = 2 * time.Second
-	// liveShare of an hourly or daily allowance is kept for demo requests.
-	liveShare = 0.1
+	// LiveShare of an hourly or daily allowance is kept for demo requests.
+	LiveShare = 0.1
 )
 
 // Gates makes the gates of one installation. The zero value paces within the process.
@@ -99,7 +99,7 @@ func (g *Gate) Turn(ctx context.Context) (context.Context, error) {
 // Allowance takes what a reply says is left of an hourly or daily allowance.
 // List calls stop for a while when only the share of demo requests remains.
 func (g *Gate) Allowance(left, limit int, recheck time.Duration) {
-	if !g.gates.KeepForLive || float64(left) > float64(limit)*liveShare {
+	if !g.gates.KeepForLive || float64(left) > float64(limit)*LiveShare {
 		return
 	}
 	until := time.Now().Add(recheck)
