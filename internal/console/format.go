@@ -1,0 +1,5 @@
+package console
+
+import "html/template"
+
+var funcs = template.FuncMap{}
