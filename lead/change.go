@@ -16,6 +16,11 @@ var tracked = slices.DeleteFunc(Facts(), func(f Fact) bool {
 	return strings.HasPrefix(f.Name, "lead.") || f.Name == "reasons" || f.Name == "notes"
 })
 
+// RoseFrom reports whether t is a step up to warm or hot.
+func (t Tier) RoseFrom(earlier Tier) bool {
+	return earlier != Hot && (t == Hot || t == Warm && earlier != Warm)
+}
+
 // Changes lists what enrichment has changed. What the lead says about themselves is left to their submissions.
 func Changes(before, after *Record) []Change {
 	var changes []Change

@@ -16,6 +16,8 @@ import (
 const (
 	TypeEnrich  = "enrich"
 	TypeDeliver = "deliver"
+	// TypeTick is the schedule's. It carries nothing: the ledger knows whether a run is owed.
+	TypeTick = "tick"
 )
 
 const (

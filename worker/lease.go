@@ -27,6 +27,17 @@ func (c chunk) emails() []string {
 	return emails
 }
 
+// outcome is the chunk's end, with an error or nil for each job.
+func (w *Worker) outcome(c chunk, errs []error) ledger.Outcome {
+	o := ledger.Outcome{Lease: c.lease, Jobs: c.jobs, Errs: errs}
+	for _, name := range c.batch.Destinations {
+		if route, _ := w.route(name); route.announces() {
+			o.Announcers = append(o.Announcers, name)
+		}
+	}
+	return o
+}
+
 // leased wraps a handler in its lease: it does not run without the lease, and is
 // cancelled when the lease is lost or the worker stops. So a repeated task does nothing.
 func (w *Worker) leased(worker context.Context, handle func(context.Context, chunk) error) asynq.HandlerFunc {

@@ -11,11 +11,9 @@ import (
 
 	"github.com/hibiken/asynq"
 
-	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/enrich"
 	"github.com/leadline/leadline/internal/ledger"
 	"github.com/leadline/leadline/internal/remote"
-	"github.com/leadline/leadline/rule"
 	"github.com/leadline/leadline/tasks"
 )
 
@@ -24,18 +22,6 @@ const (
 	// grace is how long a shutdown waits for paid calls in flight.
 	grace = 20 * time.Second
 )
-
-// Route is a destination and how to feed it.
-type Route struct {
-	Name        string
-	Destination crm.Destination
-	// When, if set, limits it to some records.
-	When *rule.Condition
-	// BatchSize is the most deliveries in one call of Deliver.
-	BatchSize int
-	// Serial allows one such call at a time, across all workers.
-	Serial bool
-}
 
 // Worker does the ledger's jobs.
 type Worker struct {
@@ -47,6 +33,8 @@ type Worker struct {
 	// Budget's Reserved share is left for demo requests by all other work.
 	Budget ledger.Budget
 	Log    *slog.Logger
+	// Schedule is nil for a command that only works off its own batch.
+	Schedule *Schedule
 
 	dispatcher atomic.Pointer[tasks.Dispatcher]
 }
@@ -67,6 +55,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	mux := asynq.NewServeMux()
 	mux.Handle(tasks.TypeEnrich, w.leased(ctx, w.enrich))
 	mux.Handle(tasks.TypeDeliver, w.leased(ctx, w.deliver))
+	mux.HandleFunc(tasks.TypeTick, w.tick)
 	var running sync.WaitGroup
 	for _, live := range []bool{true, false} {
 		server := w.server(queues, live)
@@ -76,6 +65,9 @@ func (w *Worker) Run(ctx context.Context) error {
 		running.Go(func() { <-ctx.Done(); server.Shutdown() })
 	}
 	running.Go(func() { w.tend(ctx) })
+	if w.Schedule != nil {
+		running.Go(func() { w.schedule(ctx) })
+	}
 	dispatcher.Run(ctx)
 	running.Wait()
 	return w.Ledger.Leave(context.WithoutCancel(ctx), w.Self)
@@ -111,7 +103,7 @@ func (w *Worker) server(queues []tasks.Queue, live bool) *asynq.Server {
 
 func (w *Worker) tend(ctx context.Context) {
 	for remote.Sleep(ctx, tendEvery) == nil {
-		if err := w.Ledger.Tend(ctx, w.Self); err != nil && !errors.Is(err, context.Canceled) {
+		if err := errors.Join(w.Ledger.Tend(ctx, w.Self), w.announceStuck(ctx)); err != nil && !errors.Is(err, context.Canceled) {
 			w.Log.WarnContext(ctx, "could not tend the ledger", "error", err)
 		}
 	}

@@ -92,6 +92,8 @@ func (c *cli) root() *cobra.Command {
 		c.showCommand(),
 		c.exportCommand(),
 		c.retryCommand(),
+		c.refreshCommand(),
+		c.rescoreCommand(),
 		c.versionCommand(),
 	)
 	root.AddCommand(c.serviceCommands()...)

@@ -124,7 +124,7 @@ func (a *App) Wire(observe Observer) error {
 		Ledger: a.Ledger, Broker: a.Broker, Pipeline: a.Pipeline, Routes: routes, Budget: budget, Log: a.Log,
 		Self: ledger.Worker{ID: rand.Text(), Pipeline: a.Config.Digest()},
 	}
-	return errors.Join(errRubric, errRoutes, a.wireSources(facts), a.wireModel(), a.wireResearch(), a.wirePrivacy(), a.wireInbound(), a.checkLimits())
+	return errors.Join(errRubric, errRoutes, a.wireSources(facts), a.wireModel(), a.wireResearch(), a.wirePrivacy(), a.wireInbound(), a.checkLimits(), a.checkRefresh())
 }
 
 func (a *App) connect() error {

@@ -46,6 +46,8 @@ type Config struct {
 
 	Destinations Destinations `yaml:"destinations"`
 
+	Refresh Refresh `yaml:"refresh"`
+
 	Limits map[string]float64 `yaml:"limits"`
 	Budget ledger.Budget      `yaml:"budget"`
 

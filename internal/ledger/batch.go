@@ -68,12 +68,14 @@ func (l *Ledger) Batches(ctx context.Context, before int64, limit int) ([]Batch,
 	return list(ctx, l.reader, `SELECT `+batchColumns+` FROM batches b WHERE id < ? ORDER BY id DESC LIMIT ?`, args{before, limit}, (*Batch).fields)
 }
 
+const unfinished = `(b.state = 'importing' OR b.state <> 'cancelled' AND
+	EXISTS (SELECT 1 FROM stages s WHERE s.batch_id = b.id AND s.total > s.done + s.failed))`
+
 // OpenBatch returns the unfinished batch with b's digest, or else stores b as importing.
 func (l *Ledger) OpenBatch(ctx context.Context, b Batch) (opened Batch, resumed bool, err error) {
 	err = l.write(ctx, func(t *tx) error {
 		opened = Batch{}
-		resumed = t.one(`SELECT `+batchColumns+` FROM batches b WHERE digest = ? AND (state = 'importing' OR state <> 'cancelled' AND
-			EXISTS (SELECT 1 FROM stages s WHERE s.batch_id = b.id AND s.total > s.done + s.failed))`, args{b.Digest}, opened.fields()...)
+		resumed = t.one(`SELECT `+batchColumns+` FROM batches b WHERE digest = ? AND `+unfinished, args{b.Digest}, opened.fields()...)
 		if !resumed {
 			b.State = Importing
 			opened = t.addBatch(b)
@@ -105,6 +107,17 @@ func (l *Ledger) Move(ctx context.Context, id int64, to State, from ...State) (m
 		return nil
 	})
 	return moved, err
+}
+
+// Cancel stops a batch for good. What is done stays, and the rest no longer shows as trouble.
+func (l *Ledger) Cancel(ctx context.Context, id int64) error {
+	return l.write(ctx, func(t *tx) error {
+		if t.exec(`UPDATE batches SET state = 'cancelled' WHERE id = ?`, id) == 0 {
+			return ErrNotFound
+		}
+		t.exec(`UPDATE jobs SET parked_on = NULL, error = NULL WHERE batch_id = ? AND error IS NOT NULL`, id)
+		return nil
+	})
 }
 
 // Stage counts a batch's jobs in one queue.
@@ -147,7 +160,7 @@ func (l *Ledger) Tiers(ctx context.Context, batch int64) (map[lead.Tier]int, err
 // Unfinished counts a batch's leads that still have work to do, and those whose only remaining work has failed.
 func (l *Ledger) Unfinished(ctx context.Context, batch int64) (waiting, failed int, err error) {
 	err = l.reader.one(ctx, `SELECT COALESCE(SUM(open), 0), COALESCE(SUM(1 - open), 0) FROM (
-		SELECT MAX(CASE WHEN failed THEN 0 ELSE 1 END) AS open FROM jobs WHERE batch_id = ? AND email <> '' GROUP BY submission_id, email) AS people`,
+		SELECT MAX(CASE WHEN failed THEN 0 ELSE 1 END) AS open FROM jobs WHERE batch_id = ? AND kind = '' GROUP BY submission_id, email) AS people`,
 		args{batch}, &waiting, &failed)
 	return waiting, failed, err
 }

@@ -21,11 +21,11 @@ const (
 type Job struct {
 	ID int64
 	// Kind is empty for the usual work of its queue.
-	Kind  string
+	Kind  Kind
 	Email string
 	// Submission is 0 in a refresh or a rescore.
 	Submission int64
-	// Note is what a job of another kind needs to know.
+	// Note is an alert's text.
 	Note     string
 	Attempts int
 }
@@ -40,19 +40,29 @@ func (l *Ledger) Jobs(ctx context.Context, lease Lease) ([]Job, error) {
 	return jobs, err
 }
 
-// Finish ends a lease with each job's outcome: nil when it is done, else a fault.
-func (l *Ledger) Finish(ctx context.Context, lease Lease, jobs []Job, outcomes []error) error {
-	return l.finish(ctx, lease, jobs, outcomes, func(*tx) {})
+// Outcome is how the work on a lease ended.
+type Outcome struct {
+	Lease Lease
+	Jobs  []Job
+	// Errs holds, for each job, nil when it is done and else a fault.
+	Errs []error
+	// Announcers are the batch's destinations that are told of pauses and of its end.
+	Announcers []string
+}
+
+// Finish ends a lease on a destination's queue.
+func (l *Ledger) Finish(ctx context.Context, o Outcome) error {
+	return l.finish(ctx, o, func(*tx, bool) {})
 }
 
 // finish commits results together with the outcomes, and neither if the lease is lost.
-func (l *Ledger) finish(ctx context.Context, lease Lease, jobs []Job, outcomes []error, results func(*tx)) error {
+func (l *Ledger) finish(ctx context.Context, o Outcome, results func(t *tx, live bool)) error {
 	var held bool
 	err := l.write(ctx, func(t *tx) error {
 		var live bool
-		if held = t.one(`DELETE FROM leases WHERE token = ? RETURNING live`, args{lease.Token}, &live); held {
-			t.settle(lease, live, jobs, outcomes)
-			results(t)
+		if held = t.one(`DELETE FROM leases WHERE token = ? RETURNING live`, args{o.Lease.Token}, &live); held {
+			t.settle(o, live)
+			results(t, live)
 		}
 		return nil
 	})
@@ -62,7 +72,7 @@ func (l *Ledger) finish(ctx context.Context, lease Lease, jobs []Job, outcomes [
 	return err
 }
 
-func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
+func (t *tx) settle(o Outcome, live bool) {
 	// Jobs that met the same trouble are updated together, and come back together.
 	type trouble struct {
 		text     string
@@ -70,8 +80,8 @@ func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
 	}
 	var done, interrupted []int64
 	troubled, faults := map[trouble][]int64{}, map[trouble]*fault.Error{}
-	for i, job := range jobs {
-		switch err := outcomes[i]; {
+	for i, job := range o.Jobs {
+		switch err := o.Errs[i]; {
 		case err == nil:
 			done = append(done, job.ID)
 		case errors.Is(err, context.Canceled):
@@ -81,7 +91,7 @@ func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
 			troubled[key], faults[key] = append(troubled[key], job.ID), fault.Of(err)
 		}
 	}
-	stage := Stage{Queue: lease.Queue, Done: t.exec(`DELETE FROM jobs WHERE id IN (?*)`, done)}
+	stage := Stage{Queue: o.Lease.Queue, Done: t.exec(`DELETE FROM jobs WHERE id IN (?*)`, done)}
 	if len(interrupted) > 0 {
 		t.exec(`UPDATE jobs SET lease = NULL WHERE id IN (?*)`, interrupted)
 	}
@@ -92,6 +102,7 @@ func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
 		switch {
 		case f.Pauses():
 			until := t.pause(f)
+			t.alert(o, f.Vendor)
 			if parkedOn = f.Vendor; live {
 				due = min(millis(until), millis(t.now.Add(liveProbeEvery)))
 			}
@@ -106,7 +117,7 @@ func (t *tx) settle(lease Lease, live bool, jobs []Job, outcomes []error) {
 			stage.Failed += n
 		}
 	}
-	t.count(lease.Batch, stage)
+	t.count(o.Lease.Batch, stage)
 }
 
 // Trouble is a reason for which jobs wait or have failed.
