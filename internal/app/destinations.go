@@ -3,9 +3,11 @@ package app
 import (
 	"errors"
 	"fmt"
+	"net/url"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/crm/hubspot"
+	"github.com/leadline/leadline/crm/slack"
 	"github.com/leadline/leadline/rule"
 	"github.com/leadline/leadline/worker"
 )
@@ -13,6 +15,7 @@ import (
 // Destinations is the section of that name in a pipeline file.
 type Destinations struct {
 	HubSpot hubspot.Settings `yaml:"hubspot"`
+	Slack   slack.Settings   `yaml:"slack"`
 
 	// Named lists those that the file names. Only they are written to.
 	Named []string `yaml:"-"`
@@ -42,6 +45,26 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 			Settings: d.HubSpot, BaseURL: a.Env.HubSpotURL, Token: token, Gate: a.gate(name, hubspot.PerSecond), Journal: a.Ledger,
 		})
 		return worker.Route{Destination: client, BatchSize: hubspot.BatchSize}, d.HubSpot.Settings, errors.Join(errToken, err)
+	case "slack":
+		address, errAddress := a.requireURL("SLACK_WEBHOOK_URL")
+		client, err := slack.New(slack.Config{Settings: d.Slack, WebhookURL: address, Gate: a.gate(name, slack.PerSecond)})
+		return worker.Route{Destination: client, BatchSize: slack.BatchSize}, d.Slack.Settings, errors.Join(errAddress, err)
 	}
 	return worker.Route{}, crm.Settings{}, errors.New("there is no such destination")
+}
+
+func (a *App) requireURL(name string) (string, error) {
+	address, err := a.Env.Require(name)
+	if err != nil {
+		return "", err
+	}
+	return address, checkURL(name, address)
+}
+
+// checkURL does not quote the address, which can be a secret.
+func checkURL(setting, address string) error {
+	if u, err := url.Parse(address); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return fmt.Errorf("%s must be a whole address, starting with https://", setting)
+	}
+	return nil
 }
