@@ -1,0 +1,55 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+)
+
+// What a slow client is allowed.
+const (
+	headerTime = 5 * time.Second
+	readTime   = 15 * time.Second
+	writeTime  = time.Minute
+	idleTime   = 2 * time.Minute
+	// transferTime replaces readTime and writeTime for a file, once the caller is known.
+	transferTime = 15 * time.Minute
+
+	// grace is how long a shutdown waits for requests in hand.
+	grace = 20 * time.Second
+)
+
+// Serve answers on listener until ctx ends, and then finishes the requests in hand.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: headerTime,
+		ReadTimeout:       readTime,
+		WriteTimeout:      writeTime,
+		IdleTimeout:       idleTime,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// allowTransfer gives a request the time that a large file needs.
+func allowTransfer(w http.ResponseWriter) error {
+	control, deadline := http.NewResponseController(w), time.Now().Add(transferTime)
+	return errors.Join(control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline.Add(writeTime)))
+}
