@@ -20,9 +20,12 @@ import (
 
 // Defaults for OpenAI.
 const (
-	BaseURL     = "https://api.openai.com/v1"
-	DefaultName = "gpt-6-luna"
-	PerSecond   = 50
+	BaseURL   = "https://api.openai.com/v1"
+	PerSecond = 50
+	// DefaultName is the small model, which scores and picks.
+	DefaultName     = "gpt-6-luna"
+	DefaultWriter   = "gpt-5.4-mini"
+	DefaultEmbedder = "text-embedding-3-small"
 )
 
 const (
@@ -45,6 +48,8 @@ type Settings struct {
 	MaxTokensField string `yaml:"max_tokens_field"`
 	// Concurrency caps the calls in flight for lists.
 	Concurrency int `yaml:"concurrency"`
+	// Dimensions shortens the vectors of an embedding model.
+	Dimensions int `yaml:"dimensions"`
 }
 
 // Config adds to Settings what does not belong in a file.
@@ -54,12 +59,13 @@ type Config struct {
 	Gate *remote.Gate
 }
 
-// Client is an enrich.Model.
+// Client is an enrich.ToolUser, and makes embeddings.
 type Client struct {
-	settings Settings
-	http     *remote.Client
-	chat     openai.ChatCompletionService
-	places   chan struct{}
+	settings   Settings
+	http       *remote.Client
+	chat       openai.ChatCompletionService
+	embeddings openai.EmbeddingService
+	places     chan struct{}
 }
 
 // New returns a client. Known models get their list prices and do not reason unless told to.
@@ -80,9 +86,12 @@ func New(c Config) *Client {
 	if c.Key != "" {
 		client.Header = http.Header{"Authorization": {"Bearer " + c.Key}}
 	}
-	// The service is built alone, because openai.NewClient would add the environment's key to any server's requests.
-	chat := openai.NewChatCompletionService(option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0))
-	return &Client{settings: s, http: client, chat: chat, places: make(chan struct{}, cmp.Or(s.Concurrency, defaultConcurrency))}
+	// The services are built alone, because openai.NewClient would add the environment's key to any server's requests.
+	options := []option.RequestOption{option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0)}
+	return &Client{
+		settings: s, http: client, places: make(chan struct{}, cmp.Or(s.Concurrency, defaultConcurrency)),
+		chat: openai.NewChatCompletionService(options...), embeddings: openai.NewEmbeddingService(options...),
+	}
 }
 
 // Name implements enrich.Model.
@@ -117,7 +126,7 @@ func (c *Client) Most(p enrich.Prompt) enrich.Cost {
 
 // Complete implements enrich.Model.
 func (c *Client) Complete(ctx context.Context, p enrich.Prompt) (string, enrich.Cost, error) {
-	params := c.params(p.MaxTokens, openai.SystemMessage(p.Instructions), openai.UserMessage(p.Data))
+	params := c.params(p)
 	if p.Schema != nil {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
 			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: p.Schema},
@@ -127,9 +136,10 @@ func (c *Client) Complete(ctx context.Context, p enrich.Prompt) (string, enrich.
 	return message.Content, cost, err
 }
 
-func (c *Client) params(maxTokens int, messages ...openai.ChatCompletionMessageParamUnion) openai.ChatCompletionNewParams {
+func (c *Client) params(p enrich.Prompt) openai.ChatCompletionNewParams {
+	messages := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(p.Instructions), openai.UserMessage(p.Data)}
 	params := openai.ChatCompletionNewParams{Model: c.settings.Name, Messages: messages, ReasoningEffort: shared.ReasoningEffort(c.settings.ReasoningEffort)}
-	if limit := openai.Int(int64(c.maxTokens(maxTokens))); c.settings.MaxTokensField == "max_tokens" {
+	if limit := openai.Int(int64(c.maxTokens(p.MaxTokens))); c.settings.MaxTokensField == "max_tokens" {
 		params.MaxTokens = limit
 	} else {
 		params.MaxCompletionTokens = limit
@@ -154,8 +164,9 @@ type completion struct {
 }
 
 type message struct {
-	Content string `json:"content"`
-	Refusal string `json:"refusal"`
+	Content   string     `json:"content"`
+	Refusal   string     `json:"refusal"`
+	ToolCalls []toolCall `json:"tool_calls"`
 }
 
 func (c *Client) send(ctx context.Context, params openai.ChatCompletionNewParams) (message, enrich.Cost, error) {

@@ -14,6 +14,9 @@ import (
 // Models holds each step's model.
 type Models struct {
 	Score *model.Settings `yaml:"score"`
+	Pick  *model.Settings `yaml:"pick"`
+	Brief *model.Settings `yaml:"brief"`
+	Embed *model.Settings `yaml:"embed"`
 }
 
 // wireModel gives the pipeline a model if the file names one or the environment offers one.
@@ -47,7 +50,7 @@ func (a *App) model(step string, settings *model.Settings, defaultName string) (
 	if errURL != nil || server.Host == "" {
 		return nil, fmt.Errorf("models.%s: its base URL must be like http://localhost:11434/v1", step)
 	}
-	if f := c.MaxTokensField; f != "" && f != "max_tokens" && f != "max_completion_tokens" || c.Concurrency < 0 || c.MaxTokens < 0 {
+	if f := c.MaxTokensField; f != "" && f != "max_tokens" && f != "max_completion_tokens" || c.Concurrency < 0 || c.MaxTokens < 0 || c.Dimensions < 0 {
 		err = errors.New("max_tokens_field is max_tokens or max_completion_tokens, and numbers are 0 or more")
 	}
 	c.Gate = a.modelGate(c.BaseURL == usual, server.Host)
