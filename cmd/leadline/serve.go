@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/leadline/leadline/internal/api"
+	"github.com/leadline/leadline/internal/console"
 	"github.com/leadline/leadline/internal/service"
 )
 
@@ -56,13 +57,17 @@ func (c *cli) serve(ctx context.Context, s service.Service, metrics *api.Metrics
 	if err != nil {
 		return err
 	}
-	handler, err := api.New(ctx, s, token, metrics).Handler(http.NotFoundHandler())
+	pages := console.New(s, token)
+	handler, err := api.New(ctx, s, token, metrics).Handler(pages)
 	if err != nil {
 		return err
 	}
 	listener, err := c.listen(s, source)
 	if err != nil {
 		return err
+	}
+	if isTerminal(c.stderr) { // the link signs in whoever reads it, so it stays out of collected logs
+		c.say("\nThe console, by a link that works once: http://%s%s\n", listener.Addr(), pages.SignInPath())
 	}
 	return c.workAndServe(ctx, s, listener, handler)
 }

@@ -50,6 +50,13 @@ func (a *API) routes(forms hooks) []route {
 		route{"OPTIONS /hooks/{name}", forms.preflight},
 		route{"GET /api/v1/openapi.yaml", a.private(describe)},
 		route{"POST /api/v1/leads", a.private(a.addLead)},
+		route{"GET /api/v1/leads/{email}", a.private(a.showLead)},
+		route{"POST /api/v1/enrich", a.private(a.enrich)},
+		route{"POST /api/v1/batches", a.private(a.addBatch)},
+		route{"GET /api/v1/batches", a.private(a.listBatches)},
+		route{"GET /api/v1/batches/{id}", a.private(a.showBatch)},
+		route{"GET /api/v1/batches/{id}/results", a.private(a.results)},
+		route{"GET /api/v1/batches/{id}/rejects", a.private(a.rejects)},
 	)
 }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"log/slog"
 	"net/http"
 	"strconv"
 	"time"
@@ -61,6 +62,11 @@ func (m *Metrics) submission(source string, o outcome) {
 }
 
 func (a *API) scrape(w http.ResponseWriter, r *http.Request) error {
-	promhttp.HandlerFor(a.metrics.registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+	// This process's counters are still worth having when the ledger is down.
+	state, err := a.ledgerGauges(r.Context())
+	if err != nil {
+		a.service.Log.WarnContext(r.Context(), "could not read the ledger for metrics", slog.Any("error", err))
+	}
+	promhttp.HandlerFor(prometheus.Gatherers{a.metrics.registry, state}, promhttp.HandlerOpts{}).ServeHTTP(w, r)
 	return nil
 }

@@ -3,14 +3,10 @@ package api
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
-	"os"
 	"time"
 
-	"github.com/leadline/leadline/internal/intake"
 	"github.com/leadline/leadline/internal/ledger"
 )
 
@@ -73,38 +69,6 @@ func reply(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // only a caller who has left makes this fail
-}
-
-// readBody returns a body of up to intake.MaxPostBytes.
-func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if err := limitBody(w, r, intake.MaxPostBytes); err != nil {
-		return nil, err
-	}
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return nil, badBody(http.StatusBadRequest, err)
-	}
-	return body, nil
-}
-
-// limitBody refuses a body that says it is too large before any of it is read.
-func limitBody(w http.ResponseWriter, r *http.Request, limit int64) error {
-	if r.ContentLength > limit {
-		return badBody(0, &http.MaxBytesError{Limit: limit})
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, limit)
-	return nil
-}
-
-// badBody refuses a body with status, unless it was too large or too slow.
-func badBody(status int, err error) error {
-	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return refuse(http.StatusRequestEntityTooLarge, fmt.Errorf("the body is larger than %d MB", large.Limit>>20))
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return refuse(http.StatusRequestTimeout, errors.New("the body took too long to arrive"))
-	}
-	return refuse(status, err)
 }
 
 // recorder notes an answer's status.

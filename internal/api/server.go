@@ -9,15 +9,9 @@ import (
 	"time"
 )
 
-// What a slow client is allowed.
 const (
 	headerTime = 5 * time.Second
-	readTime   = 15 * time.Second
-	writeTime  = time.Minute
 	idleTime   = 2 * time.Minute
-	// transferTime replaces readTime and writeTime for a file, once the caller is known.
-	transferTime = 15 * time.Minute
-
 	// grace is how long a shutdown waits for requests in hand.
 	grace = 20 * time.Second
 )
@@ -25,10 +19,10 @@ const (
 // Serve answers on listener until ctx ends, and then finishes the requests in hand.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
 	server := &http.Server{
-		Handler:           handler,
+		Handler:           paced(handler),
 		ReadHeaderTimeout: headerTime,
-		ReadTimeout:       readTime,
-		WriteTimeout:      writeTime,
+		ReadTimeout:       patience,
+		WriteTimeout:      patience,
 		IdleTimeout:       idleTime,
 		MaxHeaderBytes:    64 << 10,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
@@ -46,10 +40,4 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, log
 		return err
 	}
 	return server.Close()
-}
-
-// allowTransfer gives a request the time that a large file needs.
-func allowTransfer(w http.ResponseWriter) error {
-	control, deadline := http.NewResponseController(w), time.Now().Add(transferTime)
-	return errors.Join(control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline.Add(writeTime)))
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/leadline/leadline/enrich"
 	"github.com/leadline/leadline/internal/intake"
 )
 
@@ -59,7 +58,7 @@ func (a *App) wireInbound() error {
 		form.Name = name
 		err := form.validate()
 		if err == nil && form.Kind == intake.HTML {
-			err = errors.Join(form.completePublic(), a.needBudget())
+			err = errors.Join(form.completePublic(), a.RequireBudget("a public form"))
 		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("forms.%s: %w", name, err))
@@ -138,19 +137,4 @@ func webAddress(text string) *url.URL {
 		return u
 	}
 	return nil
-}
-
-// needBudget refuses to let anyone on the internet spend without a limit.
-func (a *App) needBudget() error {
-	var missing []string
-	if a.Config.Budget.Credits == nil && slices.ContainsFunc(a.Pipeline.Providers, func(p enrich.Provider) bool { return p.Terms().Credits > 0 }) {
-		missing = append(missing, "budget.daily_credits")
-	}
-	if m := a.Pipeline.Model; a.Config.Budget.USD == nil && m != nil && m.Most(enrich.Prompt{Data: "?", MaxTokens: 1}).USD > 0 {
-		missing = append(missing, "budget.daily_model_usd")
-	}
-	if missing == nil {
-		return nil
-	}
-	return fmt.Errorf("anyone can post to an html form and each new company costs money, so set %s", strings.Join(missing, " and "))
 }
