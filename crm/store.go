@@ -20,6 +20,13 @@ type Store interface {
 	Write(ctx context.Context, writes []Write) []Result
 }
 
+// FieldFinder is a Store that can also read fields that are not mapped.
+// An undo can then repair what a mapping did after it has been corrected.
+type FieldFinder interface {
+	// FindFields is Find with the current values of these fields.
+	FindFields(ctx context.Context, keys, fields []string) (map[string]Remote, error)
+}
+
 // Remote is a record as the destination has it now.
 type Remote struct {
 	ID     string

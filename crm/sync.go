@@ -20,7 +20,7 @@ type Sync struct {
 	Name    string
 	Store   Store
 	Journal Journal
-	// Key returns the key of a record in this store. The default is the email address.
+	// Key returns the key of a record in this store, or "" if it has none there. The default is the email address.
 	Key func(*lead.Record) string
 }
 
@@ -59,17 +59,12 @@ func (s *Sync) Plan(ctx context.Context, deliveries []Delivery) ([]Step, error) 
 			keys[i] = s.Key(&deliveries[i].Record)
 		}
 	}
-	distinct := slices.Compact(slices.Sorted(slices.Values(keys)))
-	remotes, err := s.Store.Find(ctx, distinct)
-	if err != nil {
-		return nil, err
-	}
-	history, err := s.Journal.Entries(ctx, s.Name, distinct)
+	remotes, history, err := s.read(ctx, slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool { return key == "" }))
 	if err != nil {
 		return nil, err
 	}
 	steps := make([]Step, len(deliveries))
-	taken := map[string]bool{}
+	taken := map[string]bool{"": true}
 	for i, key := range keys {
 		remote, exists := remotes[key]
 		steps[i].Entry = Entry{Batch: deliveries[i].Batch, Store: s.Name, Key: key, RemoteID: remote.ID, At: time.Now()}
@@ -81,6 +76,30 @@ func (s *Sync) Plan(ctx context.Context, deliveries []Delivery) ([]Step, error) 
 		s.plan(&steps[i], &deliveries[i].Record, remote, history[key])
 	}
 	return steps, nil
+}
+
+// read returns the records and their entries, as of one moment.
+func (s *Sync) read(ctx context.Context, keys []string) (map[string]Remote, map[string][]Entry, error) {
+	if len(keys) == 0 {
+		return nil, nil, nil
+	}
+	before, err := s.Journal.Entries(ctx, s.Name, keys)
+	if err != nil {
+		return nil, nil, err
+	}
+	remotes, err := s.Store.Find(ctx, keys)
+	if err != nil || s.Key == nil {
+		return remotes, before, err
+	}
+	// Leads share this key, so another call may have written during Find. What Find saw is
+	// from before or after that write, and both are ours, just as after a lost reply.
+	history, err := s.Journal.Entries(ctx, s.Name, keys)
+	for key, entries := range history {
+		for i, e := range entries {
+			entries[i].Confirmed = slices.ContainsFunc(before[key], func(b Entry) bool { return b.ID == e.ID && b.Confirmed })
+		}
+	}
+	return remotes, history, err
 }
 
 func (s *Sync) plan(step *Step, record *lead.Record, remote Remote, history []Entry) {

@@ -20,7 +20,7 @@ import (
 type enrichOptions struct {
 	out, rejects, source string
 	columns              []string
-	json                 bool
+	json, dryRun, yes    bool
 
 	format    service.Format
 	overrides intake.Overrides
@@ -42,6 +42,8 @@ func (c *cli) enrichCommand() *cobra.Command {
 	flags.StringVar(&o.rejects, "rejects", "", "CSV `file` for the rejected rows, each with its line and reason")
 	flags.StringVar(&o.source, "source", "", "`name` of the event or list (default: the file's name)")
 	flags.StringArrayVar(&o.columns, "column", nil, "say which column holds a field, as `field=header`; may be repeated")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "show what the run would cost and change, and spend and write nothing")
+	flags.BoolVarP(&o.yes, "yes", "y", false, fmt.Sprintf("do not ask before spending over %d credits", service.AskAbove))
 	flags.BoolVar(&o.json, "json", false, "print the summary as JSON")
 	return cmd
 }
@@ -81,6 +83,14 @@ func (c *cli) enrich(ctx context.Context, s service.Service, path string, o enri
 		return err
 	}
 	c.describe(file)
+	if o.dryRun {
+		return errors.Join(c.dryRun(ctx, s, file, o), file.Close())
+	}
+	if !o.yes && c.attended() {
+		if err := c.approve(ctx, s, file, o.source); err != nil {
+			return errors.Join(err, file.Close())
+		}
+	}
 	batch, resumed, err := s.Import(ctx, file, o.source)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return err

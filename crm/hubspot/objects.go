@@ -48,6 +48,8 @@ type object struct {
 	Properties map[string]string `json:"properties"`
 }
 
+func (o object) remote() crm.Remote { return crm.Remote{ID: o.ID, Values: o.Properties} }
+
 // batchReply lists rows in any order, and can hold errors under any 2xx status.
 type batchReply struct {
 	Results []object  `json:"results"`
@@ -67,32 +69,53 @@ func (o *objects) keys(obj object) []string {
 
 // Find implements crm.Store.
 func (o *objects) Find(ctx context.Context, keys []string) (map[string]crm.Remote, error) {
-	if _, err := o.schema.load(ctx); err != nil {
-		return nil, err
-	}
+	return o.FindFields(ctx, keys, o.mapping.Names())
+}
+
+// FindFields implements crm.FieldFinder.
+func (o *objects) FindFields(ctx context.Context, keys, fields []string) (map[string]crm.Remote, error) {
+	defined, err := o.schema.load(ctx)
 	found := make(map[string]crm.Remote, len(keys))
-	properties := append(o.mapping.Names(), o.key, "hs_additional_emails")
-	for some := range slices.Chunk(keys, BatchSize) {
-		request := batchRequest{IDProperty: o.key, Properties: properties, Inputs: make([]input, len(some))}
-		for i, key := range some {
-			request.Inputs[i].ID = key
+	if _, exists := defined[o.key]; !exists { // a key of our own, before the first delivery
+		return found, err
+	}
+	records, err := o.read(ctx, o.key, keys, slices.Concat(fields, []string{o.key, "hs_additional_emails"}))
+	for _, obj := range records {
+		for _, key := range o.keys(obj) {
+			found[key] = obj.remote()
 		}
-		reply, err := o.batch(ctx, "read", request)
-		if err != nil {
+	}
+	return found, err
+}
+
+// read returns the objects that exist among ids, which are values of a unique property or, without one, record ids.
+func (o *objects) read(ctx context.Context, idProperty string, ids, properties []string) (found []object, err error) {
+	for some := range slices.Chunk(ids, BatchSize) {
+		reply, err := o.batch(ctx, "read", batchRequest{IDProperty: idProperty, Properties: properties, Inputs: inputs(some)})
+		if err = cmp.Or(err, o.unread(reply.Errors)); err != nil {
 			return nil, err
 		}
-		for _, p := range reply.Errors {
-			if p.Category != "OBJECT_NOT_FOUND" {
-				return nil, fault.TryAgain("hubspot could not read %s: %s", o.kind, o.explain(p))
-			}
-		}
-		for _, obj := range reply.Results {
-			for _, key := range o.keys(obj) {
-				found[key] = crm.Remote{ID: obj.ID, Values: obj.Properties}
-			}
-		}
+		found = append(found, reply.Results...)
 	}
 	return found, nil
+}
+
+// unread returns a fault unless all that a read complains of is that something does not exist.
+func (o *objects) unread(problems []problem) error {
+	for _, p := range problems {
+		if p.Category != "OBJECT_NOT_FOUND" {
+			return fault.TryAgain("hubspot could not read %s: %s", o.kind, o.explain(p))
+		}
+	}
+	return nil
+}
+
+func inputs(ids []string) []input {
+	all := make([]input, len(ids))
+	for i, id := range ids {
+		all[i].ID = id
+	}
+	return all
 }
 
 // Mapping implements crm.Store.

@@ -4,6 +4,9 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"iter"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/internal/intake"
@@ -35,29 +38,37 @@ func (s Service) Import(ctx context.Context, file *intake.File, source string) (
 
 // store reads the next rows while the last ones are committed.
 func (s Service) store(ctx context.Context, batch ledger.Batch, file *intake.File) error {
-	committed := make(chan error, 1)
-	committed <- nil
-	var rows []ledger.Arrival
-	commit := func() error {
-		if err := <-committed; err != nil {
+	var commits errgroup.Group
+	for rows := range s.arrivals(file, batch.Source) {
+		if err := commits.Wait(); err != nil {
 			return err
 		}
-		go func(rows []ledger.Arrival) { committed <- s.Ledger.Import(ctx, batch, rows) }(rows)
-		rows = make([]ledger.Arrival, 0, importRows)
-		return nil
+		commits.Go(func() error {
+			if err := s.Admit(ctx, rows); err != nil {
+				return err
+			}
+			return s.Ledger.Import(ctx, batch, rows)
+		})
 	}
-	for row := range file.All() {
-		row.Lead.Source = batch.Source
-		rows = append(rows, ledger.Arrival{Line: row.Line, Lead: row.Lead, Domain: s.Pipeline.Domain(row.Lead), Reason: row.Reason, Text: row.Text})
-		if len(rows) < importRows {
-			continue
+	return commits.Wait()
+}
+
+// arrivals yields a file's rows, importRows at a time.
+func (s Service) arrivals(file *intake.File, source string) iter.Seq[[]ledger.Arrival] {
+	return func(yield func([]ledger.Arrival) bool) {
+		var rows []ledger.Arrival
+		for row := range file.All() {
+			row.Lead.Source = source
+			rows = append(rows, ledger.Arrival{Line: row.Line, Lead: row.Lead, Domain: s.Pipeline.Domain(row.Lead), Reason: row.Reason, Text: row.Text})
+			if len(rows) == importRows {
+				if !yield(rows) {
+					return
+				}
+				rows = make([]ledger.Arrival, 0, importRows)
+			}
 		}
-		if err := commit(); err != nil {
-			return err
+		if len(rows) > 0 {
+			yield(rows)
 		}
 	}
-	if err := commit(); err != nil {
-		return err
-	}
-	return <-committed
 }

@@ -25,7 +25,8 @@ type Submission struct {
 	Reason, Text string
 }
 
-// Submit returns once the submission is committed.
+// Submit returns once the submission is committed, as a lead or, under Admit's rules, as a reject.
+// A person who was forgotten and now sends a new request is known again. A Quiet one is not their own.
 func (s Service) Submit(ctx context.Context, sub Submission) (ledger.Receipt, error) {
 	batch := ledger.Batch{Cause: crm.Request, Source: sub.Source}
 	if !sub.Quiet {
@@ -38,6 +39,19 @@ func (s Service) Submit(ctx context.Context, sub Submission) (ledger.Receipt, er
 		// A hash, because a sender's id can be long, or be the address itself.
 		arrival.Once = fmt.Sprintf("%.16x", sha256.Sum256([]byte(sub.Source+"\x00"+sub.Once)))
 	}
+	suppressed, err := s.suppressed(ctx, []ledger.Arrival{arrival})
+	if err != nil {
+		return ledger.Receipt{}, err
+	}
+	returning := suppressed[sub.Lead.Email] && !sub.Quiet && sub.Reason == ""
+	if returning {
+		delete(suppressed, sub.Lead.Email)
+	}
+	s.admit(&arrival, suppressed)
 	defer s.Worker.Wake()
-	return s.Ledger.Submit(ctx, batch, arrival)
+	receipt, err := s.Ledger.Submit(ctx, batch, arrival)
+	if err == nil && returning && !receipt.Repeat {
+		err = s.Ledger.Unsuppress(ctx, sub.Lead.Email)
+	}
+	return receipt, err
 }
