@@ -2,11 +2,12 @@ package enrich
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"github.com/leadline/leadline/fault"
 	"github.com/leadline/leadline/internal/remote"

@@ -14,6 +14,15 @@ var (
 
 // Headcount reads a number of staff or a range, such as "1,200", "51-200", "<10" or "1000+".
 func Headcount(text string) (low, high int, ok bool) {
+	// A dropdown's options are read for every record, so their usual forms skip the patterns.
+	from, to, isRange := strings.Cut(text, "-")
+	if a, err := strconv.ParseUint(strings.TrimSuffix(from, "+"), 10, 31); err == nil {
+		if b, err := strconv.ParseUint(to, 10, 31); err == nil && a <= b {
+			return int(a), int(b), true
+		} else if !isRange && strings.HasSuffix(from, "+") {
+			return int(a), math.MaxInt32, true
+		}
+	}
 	text = strings.ToLower(thousands.ReplaceAllString(text, "${1}000"))
 	var numbers []int
 	for _, match := range wholeNumber.FindAllString(text, 3) {

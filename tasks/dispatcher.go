@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hibiken/asynq"
-
 	"github.com/leadline/leadline/internal/ledger"
 	"github.com/leadline/leadline/internal/remote"
 )
@@ -25,7 +23,7 @@ const (
 // Dispatcher keeps a process's share of each queue topped up from the jobs that are due.
 type Dispatcher struct {
 	ledger *ledger.Ledger
-	client *asynq.Client
+	door   *Doorbell
 	owner  string
 	queues []Queue
 	log    *slog.Logger
@@ -36,8 +34,8 @@ type Dispatcher struct {
 }
 
 // NewDispatcher returns a dispatcher whose leases belong to owner.
-func NewDispatcher(l *ledger.Ledger, client *asynq.Client, owner string, queues []Queue, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{ledger: l, client: client, owner: owner, queues: queues, log: log, wake: make(chan struct{}, 1), served: map[int64]int{}}
+func NewDispatcher(l *ledger.Ledger, door *Doorbell, owner string, queues []Queue, log *slog.Logger) *Dispatcher {
+	return &Dispatcher{ledger: l, door: door, owner: owner, queues: queues, log: log, wake: make(chan struct{}, 1), served: map[int64]int{}}
 }
 
 // Wake says that there may be new work or a free slot.
@@ -132,12 +130,8 @@ func stillEnriching(backlogs []ledger.Backlog, held []ledger.Held, batch int64, 
 // enqueue gives back the leases that it cannot queue, so that they need not run out first.
 func (d *Dispatcher) enqueue(ctx context.Context, leases []ledger.Lease, live bool) (err error) {
 	for _, lease := range leases {
-		var task *asynq.Task
 		if err == nil {
-			task, err = newTask(lease, Lane(d.ledger.ID, live))
-		}
-		if err == nil {
-			_, err = d.client.EnqueueContext(ctx, task)
+			err = d.door.enqueue(ctx, lease, Lane(d.ledger.ID, live))
 		}
 		if err != nil {
 			err = errors.Join(err, d.ledger.Release(context.WithoutCancel(ctx), lease))

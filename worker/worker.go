@@ -49,7 +49,7 @@ func (w *Worker) Wake() {
 // Run works until ctx ends, then stores what is in flight and returns. The caller has joined the ledger as Self.
 func (w *Worker) Run(ctx context.Context) error {
 	queues := w.queues()
-	dispatcher := tasks.NewDispatcher(w.Ledger, asynq.NewClientFromRedisClient(w.Broker.Client), w.Self.ID, queues, w.Log)
+	dispatcher := tasks.NewDispatcher(w.Ledger, w.Broker.Doorbell(ctx, w.Ledger.ID), w.Self.ID, queues, w.Log)
 	w.dispatcher.Store(dispatcher)
 
 	mux := asynq.NewServeMux()
@@ -90,7 +90,7 @@ func (w *Worker) server(queues []tasks.Queue, live bool) *asynq.Server {
 	return asynq.NewServerFromRedisClient(w.Broker.Client, asynq.Config{
 		Concurrency:       slots,
 		Queues:            map[string]int{tasks.Lane(w.Ledger.ID, live): 1},
-		TaskCheckInterval: 25 * time.Millisecond,
+		TaskCheckInterval: time.Millisecond, // the doorbell does the waiting
 		RetryDelayFunc:    func(int, error, *asynq.Task) time.Duration { return time.Second },
 		ShutdownTimeout:   grace,
 		Logger:            asynqLog{w.Log},

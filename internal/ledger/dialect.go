@@ -1,10 +1,11 @@
 package ledger
 
 import (
-	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 )
 
 // dialect is all that differs between the two databases.

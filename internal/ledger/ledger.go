@@ -56,7 +56,11 @@ func OpenSQLite(ctx context.Context, dir string) (*Ledger, error) {
 			return nil, err
 		}
 	}
-	pragmas := url.Values{"_pragma": {"busy_timeout(30000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "journal_size_limit(67108864)"}}
+	pragmas := url.Values{"_pragma": {
+		"busy_timeout(30000)", "journal_mode(WAL)", "synchronous(FULL)",
+		"secure_delete(ON)", // so that an erased person leaves no bytes behind
+		"wal_autocheckpoint(8000)", "journal_size_limit(67108864)", "temp_store(MEMORY)",
+	}}
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+pragmas.Encode())
 	if err != nil {
 		return nil, err

@@ -2,12 +2,13 @@ package remote
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/goccy/go-json"
 
 	"github.com/leadline/leadline/fault"
 	"github.com/leadline/leadline/lead"
