@@ -3,6 +3,7 @@ module github.com/leadline/leadline
 go 1.26.0
 
 require (
+	code.dny.dev/ssrf v0.3.0
 	github.com/alicebob/miniredis/v2 v2.41.0
 	github.com/caarlos0/env/v11 v11.4.2
 	github.com/expr-lang/expr v1.18.2
@@ -21,6 +22,7 @@ require (
 	github.com/robfig/cron/v3 v3.0.1
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
+	github.com/temoto/robotstxt v1.1.2
 	github.com/tidwall/gjson v1.20.6
 	github.com/xuri/excelize/v2 v2.11.1
 	golang.org/x/net v0.65.0

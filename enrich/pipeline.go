@@ -1,6 +1,6 @@
 // Package enrich is the one pipeline that every lead passes through: company
-// facts, then a model's summary and answers, then the score. It knows no queue,
-// database or server, so any Go program can call it.
+// facts, then the person's, then a model's summary and answers, then the score.
+// It knows no queue, database or server, so any Go program can call it.
 package enrich
 
 import (
@@ -10,12 +10,16 @@ import (
 
 	"github.com/leadline/leadline/enrich/score"
 	"github.com/leadline/leadline/lead"
+	"github.com/leadline/leadline/rule"
 )
 
 // Pipeline enriches leads. Only Rubric is required. It is safe for concurrent use.
 type Pipeline struct {
-	// Providers are tried in order; the next is asked on a miss.
+	// Providers are tried in order; the next is asked on a miss, or when the facts are thin.
 	Providers []Provider
+	// People, if set, is asked about leads that lack a title or a company, and for which PeopleWhen holds.
+	People     People
+	PeopleWhen *rule.Condition
 	// Model writes summaries and answers the rubric's questions. Without one the rules score alone.
 	Model  Model
 	Rubric *score.Rubric
@@ -39,7 +43,7 @@ type Briefer interface {
 type Options struct {
 	// Cache holds paid replies between calls. Without one, nothing is remembered.
 	Cache Cache
-	// FreshSince makes company facts from before this time stale.
+	// FreshSince makes providers' answers from before this time stale.
 	FreshSince time.Time
 }
 
@@ -52,13 +56,17 @@ type Result struct {
 // Enrich returns one result per lead, in order. Colleagues share one look-up and one model call.
 func (p *Pipeline) Enrich(ctx context.Context, leads []lead.Lead, opts Options) []Result {
 	results := make([]Result, len(leads))
+	all := make([]*Result, len(leads))
 	for i, l := range leads {
-		results[i].Record = lead.Record{Lead: l, Domain: p.Domain(l)}
+		results[i].Record, all[i] = lead.Record{Lead: l, Domain: p.Domain(l)}, &results[i]
 	}
 	if opts.Cache == nil {
 		opts.Cache = &MemoryCache{}
 	}
-	p.findCompanies(ctx, results, opts)
+	p.findCompanies(ctx, all, opts)
+	if p.People != nil {
+		p.findPeople(ctx, all, opts)
+	}
 	p.score(ctx, results, opts.Cache)
 	if p.Briefer != nil {
 		var scored []*lead.Record

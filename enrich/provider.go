@@ -1,6 +1,7 @@
 package enrich
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -51,11 +52,10 @@ func OtherCompany(domain string) Finding {
 }
 
 // findCompanies runs the waterfall. A provider that fails stops it for that domain: a pause is not a miss.
-func (p *Pipeline) findCompanies(ctx context.Context, results []Result, opts Options) {
+func (p *Pipeline) findCompanies(ctx context.Context, results []*Result, opts Options) {
 	colleagues := map[string][]*Result{}
 	var open []string
-	for i := range results {
-		r := &results[i]
+	for _, r := range results {
 		if r.Record.Status = lead.NotFound; r.Record.Domain == "" {
 			r.Record.Status = lead.PersonalEmail
 			continue
@@ -74,15 +74,20 @@ func (p *Pipeline) findCompanies(ctx context.Context, results []Result, opts Opt
 			answer := found[domain]
 			for _, r := range colleagues[domain] {
 				r.Err = answer.Err
-				if answer.Value.Company != nil {
-					r.Record.Status, r.Record.Company = lead.Enriched, *answer.Value.Company
-				}
+				offer(&r.Record, answer.Value.Company)
 				if answer.Value.Note != "" {
 					r.Record.Notes = append(r.Record.Notes, provider.Terms().Name+": "+answer.Value.Note)
 				}
 			}
-			return answer.Err != nil || answer.Value.Company != nil
+			return answer.Err != nil || !colleagues[domain][0].Record.Company.Thin()
 		})
+	}
+}
+
+// offer gives a record its company. The first facts stay, unless they are thin and these are not.
+func offer(r *lead.Record, company *lead.Company) {
+	if company != nil && (r.Status != lead.Enriched || r.Company.Thin() && !company.Thin()) {
+		r.Status, r.Company = lead.Enriched, *company
 	}
 }
 
@@ -111,7 +116,8 @@ func (p *Pipeline) companies(provider Provider, opts Options) Purchase[Finding] 
 		Most:    func(string) Cost { return Cost{Credits: terms.Credits} },
 		Turn:    provider.Turn,
 		Usable: func(_ string, f Finding, savedAt time.Time) bool {
-			return time.Since(savedAt) < p.keep(f) && !savedAt.Before(opts.FreshSince) && (!f.Brief || !terms.Detailed)
+			keep := p.keep(f.Company != nil && !f.Company.Thin())
+			return opts.fresh(savedAt, min(keep, cmp.Or(f.Keep, keep))) && (!f.Brief || !terms.Detailed)
 		},
 		Buy: func(ctx context.Context, keys []string, stale map[string]Finding) (map[string]Finding, Cost, error) {
 			domains := make([]string, len(keys))
@@ -124,7 +130,7 @@ func (p *Pipeline) companies(provider Provider, opts Options) Purchase[Finding] 
 				key := companyKey(terms.Name, domain)
 				if f.Company != nil {
 					company := *f.Company
-					company.Source, company.FetchedAt = terms.Name, time.Now().UTC().Truncate(time.Second)
+					company.Source, company.FetchedAt = terms.Name, now()
 					f.Company = &company
 				} else if old := stale[key].Company; old != nil {
 					f.Company = old // a provider that forgets a company does not make the dated facts wrong
@@ -142,19 +148,18 @@ const (
 	DefaultKeepMisses = 14 * 24 * time.Hour
 )
 
-func (p *Pipeline) keep(f Finding) time.Duration {
-	keep, fallback := p.KeepFacts, DefaultKeepFacts
-	if f.Company == nil || f.Company.Thin() {
-		keep, fallback = p.KeepMisses, DefaultKeepMisses
+func (p *Pipeline) keep(found bool) time.Duration {
+	if found {
+		return cmp.Or(p.KeepFacts, DefaultKeepFacts)
 	}
-	if keep == 0 {
-		keep = fallback
-	}
-	if f.Keep > 0 {
-		return min(keep, f.Keep)
-	}
-	return keep
+	return cmp.Or(p.KeepMisses, DefaultKeepMisses)
 }
+
+func (o Options) fresh(savedAt time.Time, keep time.Duration) bool {
+	return time.Since(savedAt) < keep && !savedAt.Before(o.FreshSince)
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Second) }
 
 func companyKey(provider, domain string) string { return "company/" + provider + "/" + domain }
 func domainOf(key string) string                { return key[strings.LastIndexByte(key, '/')+1:] }

@@ -115,7 +115,10 @@ func scoreValue(r *Record) any {
 
 // SourceOf says where the fact with this name came from.
 func (r *Record) SourceOf(fact string) string {
+	dated := func(source string, at time.Time) string { return source + ", " + at.Format(time.DateOnly) }
 	switch {
+	case r.Added != nil && slices.Contains(r.Added.Facts, fact):
+		return dated(r.Added.Source, r.Added.FetchedAt)
 	case fact == "lead.seniority":
 		return "the title"
 	case fact == "company.domain":
@@ -123,7 +126,7 @@ func (r *Record) SourceOf(fact string) string {
 	case strings.HasPrefix(fact, "lead."):
 		return "as given"
 	case strings.HasPrefix(fact, "company."):
-		return r.Company.Source + ", " + r.Company.FetchedAt.Format(time.DateOnly)
+		return dated(r.Company.Source, r.Company.FetchedAt)
 	case fact == "brief":
 		return "research"
 	case fact == "summary":

@@ -10,7 +10,9 @@ import (
 type Record struct {
 	Lead   Lead   `json:"lead"`
 	Status Status `json:"status"`
-	// Domain is the company key. It is empty for a personal address.
+	// Added is set when a look-up of the person filled blanks in Lead or Domain.
+	Added *Added `json:"added,omitempty"`
+	// Domain is the company key. It is empty for a personal address whose company is not known.
 	Domain    string  `json:"domain,omitempty"`
 	Company   Company `json:"company,omitzero"`
 	Seniority string  `json:"seniority,omitempty"`
@@ -22,6 +24,13 @@ type Record struct {
 	Brief string `json:"brief,omitempty"`
 	// Notes say what a reader should know about the facts, such as why a provider had none.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Added names the facts that came from a provider rather than from the lead.
+type Added struct {
+	Facts     []string  `json:"facts"`
+	Source    string    `json:"source"`
+	FetchedAt time.Time `json:"fetched_at"`
 }
 
 // Status says how far enrichment got.

@@ -1,10 +1,11 @@
-// Package apollo finds companies through Apollo.
+// Package apollo finds companies and people through Apollo.
 // It follows https://docs.apollo.io/reference/organization-enrichment.
 package apollo
 
 import (
 	"cmp"
 	"context"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,19 +15,23 @@ import (
 	"github.com/leadline/leadline/lead"
 )
 
-// Apollo's address, and its published limit on paid plans.
+// Apollo's address, and its published limit for each endpoint on paid plans.
 const (
 	BaseURL   = "https://api.apollo.io/api/v1"
 	PerSecond = 16
 )
 
-const bulkSize = 10
+const (
+	name     = "apollo"
+	bulkSize = 10
+)
 
 // Config sets up a Client. Only Key is required.
 type Config struct {
 	BaseURL string
 	Key     string
-	Gate    *remote.Gate
+	// Gate sets the rate of each endpoint.
+	Gate *remote.Gate
 	// Facts are those that the pipeline's rules and mappings read.
 	// Some come only from the single call, which is then used for lists too.
 	Facts []lead.Fact
@@ -34,28 +39,40 @@ type Config struct {
 
 // Client is an enrich.Provider.
 type Client struct {
-	http     *remote.Client
-	detailed bool
+	// Apollo grants and limits each endpoint separately, so a refusal from one does not stop the others.
+	single, bulk, people *remote.Client
+	detailed             bool
 }
 
 // New returns a client.
 func New(c Config) *Client {
-	singleOnly := []string{"company.revenue", "company.funding", "company.funding_stage", "company.technologies"}
-	client := &Client{detailed: slices.ContainsFunc(c.Facts, func(f lead.Fact) bool { return slices.Contains(singleOnly, f.Name) })}
-	client.http = &remote.Client{
-		Gate:     cmp.Or(c.Gate, remote.Gates{}.New("apollo", PerSecond)),
-		BaseURL:  cmp.Or(c.BaseURL, BaseURL),
-		Header:   http.Header{"X-Api-Key": {c.Key}},
-		Secrets:  []string{c.Key},
-		KeyHint:  "APOLLO_API_KEY and its endpoint permissions",
-		Classify: client.classify,
+	gate := cmp.Or(c.Gate, remote.Gates{}.New(name, PerSecond))
+	endpoint := func(branch string) *remote.Client {
+		gate := gate.Branch(branch, math.Inf(1))
+		return &remote.Client{
+			Gate:    gate,
+			BaseURL: cmp.Or(c.BaseURL, BaseURL),
+			Header:  http.Header{"X-Api-Key": {c.Key}},
+			Secrets: []string{c.Key},
+			KeyHint: "APOLLO_API_KEY and its endpoint permissions",
+			Classify: func(r *remote.Reply) error {
+				if branch != "bulk" { // which no demo request uses
+					reserve(gate, r)
+				}
+				return classify(r)
+			},
+		}
 	}
-	return client
+	singleOnly := []string{"company.revenue", "company.funding", "company.funding_stage", "company.technologies"}
+	return &Client{
+		single: endpoint("single"), bulk: endpoint("bulk"), people: endpoint("people"),
+		detailed: slices.ContainsFunc(c.Facts, func(f lead.Fact) bool { return slices.Contains(singleOnly, f.Name) }),
+	}
 }
 
 // Terms implements enrich.Provider.
 func (c *Client) Terms() enrich.Terms {
-	terms := enrich.Terms{Name: "apollo", PerCall: bulkSize, Credits: 1, Detailed: c.detailed}
+	terms := enrich.Terms{Name: name, PerCall: bulkSize, Credits: 1, Detailed: c.detailed}
 	if c.detailed {
 		terms.PerCall = 1
 	}
@@ -63,11 +80,16 @@ func (c *Client) Terms() enrich.Terms {
 }
 
 // Turn implements enrich.Provider.
-func (c *Client) Turn(ctx context.Context) (context.Context, error) { return c.http.Gate.Turn(ctx) }
+func (c *Client) Turn(ctx context.Context) (context.Context, error) {
+	if c.detailed || remote.IsLive(ctx) {
+		return c.single.Gate.Turn(ctx)
+	}
+	return c.bulk.Gate.Turn(ctx)
+}
 
 // Check tries the key on a free call.
 func (c *Client) Check(ctx context.Context) error {
-	return c.http.JSON(ctx, http.MethodGet, "/users/api_profile", nil, nil)
+	return c.single.JSON(ctx, http.MethodGet, "/users/api_profile", nil, nil)
 }
 
 // Companies implements enrich.Provider.
@@ -111,7 +133,7 @@ func (c *Client) fetch(ctx context.Context, domains []string) ([]*organization, 
 		Many []*organization `json:"organizations"`
 	}
 	if len(domains) == 1 {
-		err := c.http.JSON(ctx, http.MethodGet, "/organizations/enrich?domain="+url.QueryEscape(domains[0]), nil, &reply)
+		err := c.single.Buy(ctx, http.MethodGet, "/organizations/enrich?domain="+url.QueryEscape(domains[0]), nil, &reply)
 		return []*organization{reply.One}, err
 	}
 	type detail struct {
@@ -121,6 +143,6 @@ func (c *Client) fetch(ctx context.Context, domains []string) ([]*organization, 
 	for i, domain := range domains {
 		details[i].Domain = domain
 	}
-	err := c.http.JSON(ctx, http.MethodPost, "/organizations/bulk_enrich", map[string][]detail{"details": details}, &reply)
+	err := c.bulk.Buy(ctx, http.MethodPost, "/organizations/bulk_enrich", map[string][]detail{"details": details}, &reply)
 	return reply.Many, err
 }

@@ -3,31 +3,32 @@ package apollo
 import (
 	"cmp"
 
+	"github.com/leadline/leadline/internal/remote"
 	"github.com/leadline/leadline/lead"
 )
 
 // organization lists the fields that we keep. A reply can also embed the team's own CRM notes, which stop here.
 type organization struct {
-	ID            string   `json:"id"`
-	Name          string   `json:"name"`
-	PrimaryDomain string   `json:"primary_domain"`
-	Website       string   `json:"website_url"`
-	LinkedIn      string   `json:"linkedin_url"`
-	Industry      string   `json:"industry"`
-	Keywords      []string `json:"keywords"`
-	Employees     float64  `json:"estimated_num_employees"`
-	Founded       float64  `json:"founded_year"`
-	City          string   `json:"city"`
-	State         string   `json:"state"`
-	Country       string   `json:"country"`
-	Phone         string   `json:"phone"`
-	Short         string   `json:"short_description"`
-	SEO           string   `json:"seo_description"`
-	Revenue       float64  `json:"annual_revenue"`
-	OtherRevenue  float64  `json:"organization_revenue"`
-	Funding       float64  `json:"total_funding"`
-	FundingStage  string   `json:"latest_funding_stage"`
-	Technologies  []string `json:"technology_names"`
+	ID            string        `json:"id"`
+	Name          string        `json:"name"`
+	PrimaryDomain string        `json:"primary_domain"`
+	Website       string        `json:"website_url"`
+	LinkedIn      string        `json:"linkedin_url"`
+	Industry      string        `json:"industry"`
+	Keywords      []string      `json:"keywords"`
+	Employees     remote.Amount `json:"estimated_num_employees"`
+	Founded       remote.Amount `json:"founded_year"`
+	City          string        `json:"city"`
+	State         string        `json:"state"`
+	Country       string        `json:"country"`
+	Phone         string        `json:"phone"`
+	Short         string        `json:"short_description"`
+	SEO           string        `json:"seo_description"`
+	Revenue       remote.Amount `json:"annual_revenue"`
+	OtherRevenue  remote.Amount `json:"organization_revenue"`
+	Funding       remote.Amount `json:"total_funding"`
+	FundingStage  string        `json:"latest_funding_stage"`
+	Technologies  []string      `json:"technology_names"`
 }
 
 func (o *organization) exists() bool {
@@ -54,8 +55,8 @@ func (o *organization) company() *lead.Company {
 		LinkedIn:     o.LinkedIn,
 		Phone:        o.Phone,
 		Keywords:     o.Keywords[:min(len(o.Keywords), maxKeywords)],
-		Revenue:      cmp.Or(o.Revenue, o.OtherRevenue),
-		Funding:      o.Funding,
+		Revenue:      float64(cmp.Or(o.Revenue, o.OtherRevenue)),
+		Funding:      float64(o.Funding),
 		FundingStage: o.FundingStage,
 		Technologies: o.Technologies,
 	}

@@ -4,31 +4,60 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/leadline/leadline/enrich"
 	"github.com/leadline/leadline/enrich/apollo"
+	"github.com/leadline/leadline/enrich/pdl"
 	"github.com/leadline/leadline/enrich/table"
+	"github.com/leadline/leadline/enrich/website"
 	"github.com/leadline/leadline/lead"
+	"github.com/leadline/leadline/rule"
 )
 
 // Sources are the keys of a pipeline file that say where facts come from.
 type Sources struct {
 	Providers []string `yaml:"providers"`
 	Table     string   `yaml:"table"`
+	// Person turns on the look-up of people.
+	Person *struct {
+		When string `yaml:"when"`
+	} `yaml:"person"`
 }
 
 // wireSources gives the pipeline its providers. facts are those that the pipeline file reads.
-func (a *App) wireSources(facts []lead.Fact) (err error) {
-	a.Pipeline.Providers, err = a.providers(facts)
+func (a *App) wireSources(facts []lead.Fact) error {
+	if a.Config.Person == nil {
+		return a.wireProviders(facts)
+	}
+	errPerson := a.wirePerson()
+	if errPerson != nil {
+		errPerson = fmt.Errorf("person: %w", errPerson)
+	}
+	return errors.Join(errPerson, a.wireProviders(slices.Concat(facts, a.Pipeline.PeopleWhen.Facts())))
+}
+
+func (a *App) wirePerson() (err error) {
+	if a.Pipeline.PeopleWhen, err = rule.CompileCondition(a.Config.Person.When); err != nil {
+		return err
+	}
+	for _, f := range a.Pipeline.PeopleWhen.Facts() {
+		if !strings.Contains(f.Name, ".") && f.Name != "status" || f.Name == "lead.seniority" {
+			return fmt.Errorf("when cannot use %s, which is worked out after the look-up", f.Name)
+		}
+	}
+	client, err := a.apollo("apollo (person)", nil)
+	if err == nil {
+		a.Pipeline.People = client.People()
+	}
 	return err
 }
 
-func (a *App) providers(facts []lead.Fact) ([]enrich.Provider, error) {
+func (a *App) wireProviders(facts []lead.Fact) error {
 	names := a.Config.Providers
 	if names == nil {
 		names = a.defaultProviders()
 	}
-	var providers []enrich.Provider
 	var errs []error
 	for i, name := range names {
 		provider, err := a.provider(name, facts)
@@ -39,9 +68,9 @@ func (a *App) providers(facts []lead.Fact) ([]enrich.Provider, error) {
 			errs = append(errs, fmt.Errorf("provider %s: %w", name, err))
 			continue
 		}
-		providers = append(providers, provider)
+		a.Pipeline.Providers = append(a.Pipeline.Providers, provider)
 	}
-	return providers, errors.Join(errs...)
+	return errors.Join(errs...)
 }
 
 func (a *App) defaultProviders() (names []string) {
@@ -51,17 +80,19 @@ func (a *App) defaultProviders() (names []string) {
 	if a.Env.Has("APOLLO_API_KEY") {
 		names = append(names, "apollo")
 	}
-	return names
+	return append(names, "website")
 }
 
 func (a *App) provider(name string, facts []lead.Fact) (enrich.Provider, error) {
 	switch name {
 	case "apollo":
-		key, err := a.Env.Require("APOLLO_API_KEY")
+		return a.apollo(name, facts)
+	case "pdl":
+		key, err := a.Env.Require("PDL_API_KEY")
 		if err != nil {
 			return nil, err
 		}
-		client := apollo.New(apollo.Config{BaseURL: a.Env.ApolloURL, Key: key, Gate: a.gate(name, apollo.PerSecond), Facts: facts})
+		client := pdl.New(pdl.Config{BaseURL: a.Env.PDLURL, Key: key, Gate: a.gate(name, pdl.PerSecond)})
 		a.check(name, client.Check)
 		return client, nil
 	case "table":
@@ -69,6 +100,18 @@ func (a *App) provider(name string, facts []lead.Fact) (enrich.Provider, error) 
 			return nil, errors.New(`name its file with "table:" in the pipeline file`)
 		}
 		return table.Open(a.Config.Resolve(a.Config.Table))
+	case "website":
+		return website.New(website.Config{Gate: a.gate(name, 0)}), nil
 	}
-	return nil, errors.New("there is no such provider; there are apollo and table")
+	return nil, errors.New("there is no such provider; there are apollo, pdl, table and website")
+}
+
+func (a *App) apollo(check string, facts []lead.Fact) (*apollo.Client, error) {
+	key, err := a.Env.Require("APOLLO_API_KEY")
+	if err != nil {
+		return nil, err
+	}
+	client := apollo.New(apollo.Config{BaseURL: a.Env.ApolloURL, Key: key, Gate: a.gate("apollo", apollo.PerSecond), Facts: facts})
+	a.check(check, client.Check)
+	return client, nil
 }

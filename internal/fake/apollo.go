@@ -7,11 +7,12 @@ import (
 	"strings"
 )
 
-// Apollo makes up a company for any domain that does not start with "ghost".
+// Apollo makes up a company for any domain that does not start with "ghost". It knows only the people that it is told of.
 type Apollo struct {
 	*Vendor
 
 	companies map[string]Object
+	people    map[string]Object
 	asked     map[string]int
 	credits   int
 	limit     int
@@ -19,7 +20,7 @@ type Apollo struct {
 
 // NewApollo starts an Apollo with no end of credit.
 func NewApollo() *Apollo {
-	a := &Apollo{Vendor: NewVendor(), companies: map[string]Object{}, asked: map[string]int{}, limit: -1}
+	a := &Apollo{Vendor: NewVendor(), companies: map[string]Object{}, people: map[string]Object{}, asked: map[string]int{}, limit: -1}
 	Handle(a.Vendor, "GET /users/api_profile", func(r *http.Request, _ struct{}) Reply {
 		refusal, _ := a.allow(r, 0)
 		return refusal
@@ -52,6 +53,18 @@ func NewApollo() *Apollo {
 			orgs = append(orgs, a.find(d.Domain))
 		}
 		return Reply{Body: Object{"status": "success", "organizations": orgs}}
+	})
+	Handle(a.Vendor, "POST /people/match", func(r *http.Request, in struct{ Email string }) Reply {
+		if refusal, ok := a.allow(r, 1); !ok {
+			return refusal
+		}
+		a.asked[in.Email]++
+		person, known := a.people[in.Email]
+		if !known {
+			return Reply{Body: Object{"person": Object{"id": "stub", "name": "", "email": in.Email, "match_confidence": "none"}}}
+		}
+		a.credits++
+		return Reply{Body: Object{"person": person}}
 	})
 	return a
 }
@@ -88,6 +101,11 @@ func (a *Apollo) find(domain string) Object {
 // Set replaces the organization behind a domain. Nil makes it unknown.
 func (a *Apollo) Set(domain string, org Object) { a.Locked(func() { a.companies[domain] = org }) }
 
+// SetPerson sets the person behind an address.
+func (a *Apollo) SetPerson(email string, person Object) {
+	a.Locked(func() { a.people[email] = person })
+}
+
 // Limit sets the credits that the account may use in all, or with -1 no limit.
 func (a *Apollo) Limit(credits int) { a.Locked(func() { a.limit = credits }) }
 
@@ -97,7 +115,7 @@ func (a *Apollo) Credits() (n int) {
 	return n
 }
 
-// Asked returns how often each domain was looked up.
+// Asked returns how often each domain or address was looked up.
 func (a *Apollo) Asked() (asked map[string]int) {
 	a.Locked(func() { asked = maps.Clone(a.asked) })
 	return asked

@@ -1,0 +1,31 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Buy is JSON for a reply that costs credits. A field of an unexpected type is
+// left unknown, since failing on it would buy the same reply again and again.
+func (c *Client) Buy(ctx context.Context, method, path string, in, out any) error {
+	err := c.JSON(ctx, method, path, in, out)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return nil
+	}
+	return err
+}
+
+// Amount is a count or a sum of money, sent as a number or as a quoted number. Anything else is zero, for unknown.
+type Amount float64
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Amount) UnmarshalJSON(data []byte) error {
+	const most = 1 << 53
+	if n, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64); err == nil && n > 0 && n < most {
+		*a = Amount(n)
+	}
+	return nil
+}
