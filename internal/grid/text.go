@@ -80,7 +80,7 @@ func record(text []byte, delimiter rune) (cells []string, size int, err error) {
 	}
 	whole := text[:min(len(text), MaxRowBytes)]
 	cells, length, err := parse(whole, delimiter, false)
-	if err == nil && (length == size || !swallowsRow(string(whole[:length]), delimiter)) {
+	if err == nil && (length == size || !swallowsRow(string(whole[:length]), delimiter, len(cells))) {
 		return cells, length, nil
 	}
 	// Quotes that pair up within the line, or stand inside a word, are just text.
@@ -106,14 +106,14 @@ func parse(text []byte, delimiter rune, lazy bool) ([]string, int, error) {
 }
 
 // swallowsRow reports whether a record of several lines is really several rows: an
-// unclosed quote that a later stray quote happens to close. They show by having
-// an address in the same column as the first line has.
-func swallowsRow(text string, delimiter rune) bool {
+// unclosed quote that a later stray quote happens to close. They show by being
+// as wide as the record, each with an address in the same column.
+func swallowsRow(text string, delimiter rune, width int) bool {
 	isEmail := func(cell string) bool { _, err := lead.ParseEmail(strings.Trim(cell, `"`)); return err == nil }
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	first := strings.Split(lines[0], string(delimiter))
 	column := slices.IndexFunc(first, isEmail)
-	return column >= 0 && slices.ContainsFunc(lines[1:], func(line string) bool {
+	return column >= 0 && len(first) >= width && slices.ContainsFunc(lines[1:], func(line string) bool {
 		cells := strings.Split(line, string(delimiter))
 		return len(cells) >= len(first) && isEmail(cells[column])
 	})

@@ -135,7 +135,7 @@ type Trouble struct {
 // Jobs that wait for a paused vendor are told of by Pauses.
 func (l *Ledger) Troubles(ctx context.Context, batch int64) ([]Trouble, error) {
 	return list(ctx, l.reader, `SELECT batch_id, queue, failed, error, COUNT(*) AS n, MIN(email) FROM jobs
-		WHERE error IS NOT NULL AND parked_on IS NULL AND ? IN (0, batch_id) GROUP BY batch_id, queue, failed, error ORDER BY n DESC, error LIMIT 10`,
+		WHERE error IS NOT NULL AND parked_on IS NULL AND CAST(? AS BIGINT) IN (0, batch_id) GROUP BY batch_id, queue, failed, error ORDER BY n DESC, error LIMIT 10`,
 		args{batch}, func(t *Trouble) args { return args{&t.Batch, &t.Queue, &t.Failed, &t.Error, &t.Leads, &t.Example} })
 }
 
@@ -147,13 +147,13 @@ func (l *Ledger) Retry(ctx context.Context, batch int64) (failed int, err error)
 			Stage
 		}
 		failed = 0
-		for _, s := range listIn(t, `SELECT batch_id, queue, COUNT(*) FROM jobs WHERE error IS NOT NULL AND failed AND ? IN (0, batch_id) GROUP BY batch_id, queue`,
+		for _, s := range listIn(t, `SELECT batch_id, queue, COUNT(*) FROM jobs WHERE error IS NOT NULL AND failed AND CAST(? AS BIGINT) IN (0, batch_id) GROUP BY batch_id, queue`,
 			args{batch}, func(s *stage) args { return args{&s.batch, &s.Queue, &s.Failed} }) {
 			failed += s.Failed
 			t.count(s.batch, Stage{Queue: s.Queue, Failed: -s.Failed})
 		}
 		t.exec(`UPDATE jobs SET due = ?, attempts = 0, failed = FALSE, error = NULL
-			WHERE error IS NOT NULL AND parked_on IS NULL AND lease IS NULL AND ? IN (0, batch_id)`, t.now, batch)
+			WHERE error IS NOT NULL AND parked_on IS NULL AND lease IS NULL AND CAST(? AS BIGINT) IN (0, batch_id)`, t.now, batch)
 		return nil
 	})
 	return failed, err

@@ -40,7 +40,7 @@ func (t *tx) pause(f *fault.Error) time.Time {
 // Pauses lists the vendors that leads are waiting for, in one batch or, with 0, in any.
 func (l *Ledger) Pauses(ctx context.Context, batch int64) ([]Pause, error) {
 	return list(ctx, l.reader, `SELECT * FROM (SELECT vendor, kind, reason, since, until_at,
-			(SELECT COUNT(*) FROM jobs j WHERE j.parked_on = p.vendor AND ? IN (0, j.batch_id)) AS n FROM pauses p) AS paused
+			(SELECT COUNT(*) FROM jobs j WHERE j.parked_on = p.vendor AND CAST(? AS BIGINT) IN (0, j.batch_id)) AS n FROM pauses p) AS paused
 		WHERE n > 0 ORDER BY vendor`,
 		args{batch}, func(p *Pause) args {
 			return args{&p.Vendor, &p.Kind, &p.Reason, timeIn{&p.Since}, timeIn{&p.Until}, &p.Leads}
