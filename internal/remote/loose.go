@@ -6,16 +6,23 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"github.com/leadline/leadline/fault"
 )
 
 // Buy is JSON for a reply that costs credits. A field of an unexpected type is
 // left unknown, since failing on it would buy the same reply again and again.
 func (c *Client) Buy(ctx context.Context, method, path string, in, out any) error {
-	err := c.JSON(ctx, method, path, in, out)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+	var body json.RawMessage
+	if err := c.JSON(ctx, method, path, in, &body); err != nil {
+		return err
+	}
+	// Unlike the faster codec, encoding/json goes on past such a field.
+	err := json.Unmarshal(body, out)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
 		return nil
 	}
-	return err
+	return fault.TryAgain("%s sent a reply that could not be read: %w", c.Gate.Vendor, err)
 }
 
 // Amount is a count or a sum of money, sent as a number or as a quoted number. Anything else is zero, for unknown.
