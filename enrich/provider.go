@@ -51,6 +51,9 @@ func OtherCompany(domain string) Finding {
 	return Finding{Note: "answered with another company (" + lead.Clip(domain, 100) + "), which was not used"}
 }
 
+// SharedSite reports whether a domain hosts the pages of many, so that a link to it does not name a company.
+func SharedSite(domain string) bool { return sharedSites[domain] }
+
 // findCompanies runs the waterfall. A provider that fails stops it for that domain: a pause is not a miss.
 func (p *Pipeline) findCompanies(ctx context.Context, results []*Result, opts Options) {
 	colleagues := map[string][]*Result{}

@@ -9,9 +9,7 @@ import (
 	"io"
 	"iter"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gocarina/gocsv"
@@ -24,24 +22,6 @@ import (
 // Table is an enrich.Provider.
 type Table struct {
 	companies map[string]lead.Company
-}
-
-// entry is one row. Each tag lists the headers that it takes, in lower case and without spaces.
-type entry struct {
-	Domain       string `csv:"domain,companydomain,companydomainname"`
-	Website      string `csv:"website,url,websiteurl,companywebsite"`
-	Name         string `csv:"name,company,companyname,account,accountname"`
-	Description  string `csv:"description,summary,about"`
-	Industry     string `csv:"industry,sector"`
-	Employees    string `csv:"employees,headcount,numberofemployees,employeecount,size,companysize"`
-	Country      string `csv:"country,countryregion"`
-	State        string `csv:"state,region"`
-	City         string `csv:"city"`
-	Founded      string `csv:"founded,foundedyear,yearfounded"`
-	Revenue      string `csv:"revenue,annualrevenue"`
-	LinkedIn     string `csv:"linkedin,linkedinurl"`
-	Keywords     string `csv:"keywords,tags"`
-	Technologies string `csv:"technologies"`
 }
 
 // Open reads a whole list. The first row of a domain wins.
@@ -80,10 +60,10 @@ func read(in io.Reader) (*Table, error) {
 	t := &Table{companies: make(map[string]lead.Company, len(entries))}
 	for i, e := range entries {
 		company, err := e.company()
-		if err = cmp.Or(rows[i+1].Err, err); err != nil {
+		if err = cmp.Or(rows.check(i+1), err); err != nil {
 			return nil, fmt.Errorf("line %d: %w", rows[i+1].Line, err)
 		}
-		domain := cmp.Or(lead.Domain(e.Domain), lead.Domain(e.Website))
+		domain := e.domain()
 		if _, listed := t.companies[domain]; !listed && domain != "" {
 			t.companies[domain] = company
 		}
@@ -114,6 +94,14 @@ func fromHeader(view iter.Seq[grid.Row]) (rows records) {
 	return rows
 }
 
+// check refuses a row whose cells may have slipped into the wrong columns.
+func (r records) check(i int) error {
+	if beyond := r[i].Cells[min(len(r[0].Cells), len(r[i].Cells)):]; strings.Join(beyond, "") != "" && r[i].Err == nil {
+		return errors.New("the row has more cells than the header; put quotes around text that holds the separator")
+	}
+	return r[i].Err
+}
+
 func (r records) Read() ([]string, error) { return nil, errors.ErrUnsupported }
 
 func (r records) ReadAll() ([][]string, error) {
@@ -123,46 +111,6 @@ func (r records) ReadAll() ([][]string, error) {
 	}
 	return all, nil
 }
-
-func (e entry) company() (lead.Company, error) {
-	list := func(cell string) []string {
-		items := strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || r == ';' })
-		for i := range items {
-			items[i] = strings.TrimSpace(items[i])
-		}
-		return items
-	}
-	employees, errEmployees := number("employees", e.Employees)
-	founded, errFounded := number("founded", e.Founded)
-	revenue, errRevenue := number("revenue", e.Revenue)
-	return lead.Company{
-		Name: e.Name, Description: e.Description, Industry: e.Industry, Country: e.Country, State: e.State, City: e.City,
-		Employees: employees, Founded: founded, Revenue: float64(revenue),
-		LinkedIn: e.LinkedIn, Keywords: list(e.Keywords), Technologies: list(e.Technologies),
-	}, errors.Join(errEmployees, errFounded, errRevenue)
-}
-
-// number reads a whole number with any thousands separator. A range counts as its lower end, and words alone as unknown.
-func number(column, cell string) (int, error) {
-	if !strings.ContainsAny(cell, "0123456789") {
-		return 0, nil
-	}
-	if n, err := strconv.Atoi(cell); err == nil && n >= 0 {
-		return n, nil
-	}
-	whole := cell
-	for _, zeros := range []string{".0", ".00", ",0", ",00"} {
-		whole = strings.TrimSuffix(whole, zeros)
-	}
-	low, _, ok := lead.Headcount(whole)
-	if ambiguous.MatchString(whole) || !ok {
-		return 0, fmt.Errorf("%s is %q; write a whole number such as 1200", column, cell)
-	}
-	return low, nil
-}
-
-// ambiguous matches decimals, signs and scale words, whose digits alone would give the wrong number.
-var ambiguous = regexp.MustCompile(`(?i)\d[.,](\d{1,2}|\d{4,})(\D|$)|^[-(]|\d\s*(m|b|mio|million|billion|e\+?\d+|%)($|\W)`)
 
 // Terms implements enrich.Provider.
 func (t *Table) Terms() enrich.Terms { return enrich.Terms{Name: "table", PerCall: 1000, Local: true} }
