@@ -2,6 +2,8 @@ package hubspot
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"net/http"
@@ -14,9 +16,35 @@ import (
 	"github.com/leadline/leadline/internal/remote"
 )
 
+const defaultVersion = "2026-09"
+
 type api struct {
-	http    *remote.Client
-	version string
+	http *remote.Client
+	// searches have a lower limit of their own.
+	searches *remote.Gate
+	version  string
+}
+
+func newAPI(c Config) *api {
+	gate := cmp.Or(c.Gate, remote.Gates{}.New("hubspot", PerSecond))
+	a := &api{searches: gate.Branch("search", searchesPerSecond), version: cmp.Or(c.APIVersion, defaultVersion)}
+	a.http = &remote.Client{
+		Gate:     gate,
+		BaseURL:  cmp.Or(c.BaseURL, BaseURL),
+		Header:   http.Header{"Authorization": {"Bearer " + c.Token}},
+		Secrets:  []string{c.Token},
+		KeyHint:  "HUBSPOT_TOKEN and its scopes",
+		Classify: a.classify,
+	}
+	return a
+}
+
+func (a *api) search(ctx context.Context, kind string, request searchRequest, reply *page) error {
+	ctx, err := a.searches.Turn(ctx)
+	if err != nil {
+		return err
+	}
+	return a.http.JSON(ctx, http.MethodPost, a.path("objects", kind+"/search"), request, reply)
 }
 
 func (a *api) path(area, rest string) string { return "/crm/" + area + "/" + a.version + "/" + rest }
@@ -24,6 +52,7 @@ func (a *api) path(area, rest string) string { return "/crm/" + area + "/" + a.v
 // problem is HubSpot's error, for a whole call or for one row. Every field may be missing.
 type problem struct {
 	Category string         `json:"category"`
+	Detail   string         `json:"subCategory"`
 	Message  string         `json:"message"`
 	Context  problemContext `json:"context"`
 	Errors   []struct {

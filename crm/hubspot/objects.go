@@ -3,16 +3,20 @@ package hubspot
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/fault"
 	"github.com/leadline/leadline/lead"
 )
+
+// otherEmails holds a contact's secondary addresses. A read ignores it for other objects.
+const otherEmails = "hs_additional_emails"
 
 // objects is a crm.Store for one kind of object, identified by a unique property.
 type objects struct {
@@ -21,20 +25,23 @@ type objects struct {
 	key     string
 	mapping crm.Mapping
 	schema  *schema
+	// pages is the address of a record's page, less the record's id.
+	pages atomic.Pointer[string]
 }
 
 func newObjects(a *api, kind, key string, defaults, fields map[string]string) (*objects, error) {
-	if fields[key] != "" {
-		return nil, fmt.Errorf("fields.%s cannot be mapped: it identifies the record", key)
-	}
 	mapping, err := crm.NewMapping(defaults, fields)
-	return &objects{api: a, kind: kind, key: key, mapping: mapping, schema: newSchema(a, kind, mapping)}, err
+	if source, set := fields[key]; set && source != defaults[key] {
+		err = errors.Join(err, fmt.Errorf("fields.%s cannot be mapped: it identifies the record", key))
+	}
+	return &objects{api: a, kind: kind, key: key, mapping: mapping, schema: newSchema(a, kind, key, mapping)}, err
 }
 
 type input struct {
-	ID         string            `json:"id,omitempty"`
-	Properties map[string]string `json:"properties,omitempty"`
-	TraceID    string            `json:"objectWriteTraceId,omitempty"`
+	ID           string            `json:"id,omitempty"`
+	Properties   map[string]string `json:"properties,omitempty"`
+	TraceID      string            `json:"objectWriteTraceId,omitempty"`
+	Associations []association     `json:"associations,omitempty"`
 }
 
 type batchRequest struct {
@@ -46,6 +53,7 @@ type batchRequest struct {
 type object struct {
 	ID         string            `json:"id"`
 	Properties map[string]string `json:"properties"`
+	URL        string            `json:"url"`
 }
 
 func (o object) remote() crm.Remote { return crm.Remote{ID: o.ID, Values: o.Properties} }
@@ -59,12 +67,17 @@ type batchReply struct {
 func (o *objects) batch(ctx context.Context, verb string, request batchRequest) (batchReply, error) {
 	var reply batchReply
 	err := o.api.http.JSON(ctx, http.MethodPost, o.api.path("objects", o.kind+"/batch/"+verb), request, &reply)
+	if len(reply.Results) > 0 {
+		if pages, ok := strings.CutSuffix(reply.Results[0].URL, reply.Results[0].ID); ok && strings.HasPrefix(pages, "https://") {
+			o.pages.CompareAndSwap(nil, &pages)
+		}
+	}
 	return reply, err
 }
 
 // keys returns every key that leads to an object. A contact can have several addresses.
 func (o *objects) keys(obj object) []string {
-	return strings.Split(strings.ToLower(obj.Properties[o.key]+";"+obj.Properties["hs_additional_emails"]), ";")
+	return strings.Split(strings.ToLower(obj.Properties[o.key]+";"+obj.Properties[otherEmails]), ";")
 }
 
 // Find implements crm.Store.
@@ -76,10 +89,10 @@ func (o *objects) Find(ctx context.Context, keys []string) (map[string]crm.Remot
 func (o *objects) FindFields(ctx context.Context, keys, fields []string) (map[string]crm.Remote, error) {
 	defined, err := o.schema.load(ctx)
 	found := make(map[string]crm.Remote, len(keys))
-	if _, exists := defined[o.key]; !exists { // a key of our own, before the first delivery
+	if _, exists := defined[o.key]; err != nil || !exists && strings.HasPrefix(o.key, ownPrefix) { // the first delivery creates it
 		return found, err
 	}
-	records, err := o.read(ctx, o.key, keys, slices.Concat(fields, []string{o.key, "hs_additional_emails"}))
+	records, err := o.read(ctx, o.key, keys, slices.Concat(fields, []string{o.key, otherEmails}))
 	for _, obj := range records {
 		for _, key := range o.keys(obj) {
 			found[key] = obj.remote()
@@ -103,7 +116,7 @@ func (o *objects) read(ctx context.Context, idProperty string, ids, properties [
 // unread returns a fault unless all that a read complains of is that something does not exist.
 func (o *objects) unread(problems []problem) error {
 	for _, p := range problems {
-		if p.Category != "OBJECT_NOT_FOUND" {
+		if p.Category != "OBJECT_NOT_FOUND" && p.Detail != "crm.associations.NO_ASSOCIATIONS_FOUND" {
 			return fault.TryAgain("hubspot could not read %s: %s", o.kind, o.explain(p))
 		}
 	}
@@ -124,81 +137,6 @@ func (o *objects) Mapping(crm.Remote) crm.Mapping { return o.mapping }
 // Fit implements crm.Store.
 func (o *objects) Fit(_ crm.Remote, field, value string) (string, error) {
 	return o.schema.fit(field, value)
-}
-
-// pending is a write and the place for its result.
-type pending struct {
-	crm.Write
-	result *crm.Result
-}
-
-// Write implements crm.Store.
-func (o *objects) Write(ctx context.Context, writes []crm.Write) []crm.Result {
-	results := make([]crm.Result, len(writes))
-	byVerb := map[string][]pending{}
-	for i, w := range writes {
-		verb := "update"
-		if w.ID == "" {
-			verb = "create"
-		}
-		byVerb[verb] = append(byVerb[verb], pending{w, &results[i]})
-	}
-	for verb, rows := range byVerb {
-		for some := range slices.Chunk(rows, BatchSize) {
-			o.write(ctx, verb, some)
-		}
-	}
-	return results
-}
-
-func (o *objects) write(ctx context.Context, verb string, rows []pending) {
-	request := batchRequest{Inputs: make([]input, len(rows))}
-	for i, row := range rows {
-		// An update never sends the key: it could replace a contact's primary address with a secondary one.
-		request.Inputs[i] = input{ID: row.ID, Properties: row.Values, TraceID: "row-" + lead.Text(i)}
-		if row.ID == "" {
-			request.Inputs[i].Properties = maps.Clone(row.Values)
-			request.Inputs[i].Properties[o.key] = row.Key
-		}
-	}
-	reply, err := o.batch(ctx, verb, request)
-	if fault.Is(err, fault.KindBadRow) && len(rows) > 1 {
-		// One bad row refuses the whole call, and nothing was written. Halving finds it.
-		o.write(ctx, verb, rows[:len(rows)/2])
-		o.write(ctx, verb, rows[len(rows)/2:])
-		return
-	}
-	if p, status := problemIn(err); status == http.StatusConflict {
-		err = crm.ErrStale
-	} else if fault.Is(err, fault.KindBadRow) && p.Message != "" {
-		err = o.rowError(p)
-	}
-	outcomes := make(map[string]crm.Result, 2*len(rows))
-	for _, obj := range reply.Results {
-		outcomes[obj.ID], outcomes[strings.ToLower(obj.Properties[o.key])] = crm.Result{ID: obj.ID}, crm.Result{ID: obj.ID}
-	}
-	for _, p := range reply.Errors {
-		for _, name := range slices.Concat(p.Context.IDs, p.Context.TraceIDs) {
-			outcomes[name] = crm.Result{Err: o.rowError(p)}
-		}
-	}
-	delete(outcomes, "")
-	for i, row := range rows {
-		// A row that the reply does not mention is settled by reading it again.
-		*row.result = cmp.Or(crm.Result{Err: err}, outcomes[request.Inputs[i].TraceID], outcomes[row.ID], outcomes[row.Key], crm.Result{Err: crm.ErrStale})
-	}
-}
-
-func (o *objects) rowError(p problem) error {
-	switch names := p.properties(); {
-	case p.Category == "OBJECT_NOT_FOUND" || p.Category == "CONFLICT" || slices.Contains(names, o.key) && strings.Contains(p.Message, "already has that value"):
-		return crm.ErrStale
-	case len(names) > 0:
-		return &crm.FieldError{Fields: names, Reason: "hubspot: " + o.explain(p)}
-	case p.Category == "VALIDATION_ERROR" || p.Category == "":
-		return fault.BadRow("hubspot refused the record: %s", o.explain(p))
-	}
-	return fault.TryAgain("hubspot could not write the record: %s", o.explain(p))
 }
 
 func (o *objects) explain(p problem) string { return lead.Clip(o.api.http.Redact(p.Message), 300) }

@@ -57,11 +57,13 @@ type definitions struct {
 	readAt time.Time
 }
 
-func newSchema(a *api, kind string, mapping crm.Mapping) *schema {
+func newSchema(a *api, kind, key string, mapping crm.Mapping) *schema {
 	s := &schema{api: a, kind: kind, mapping: mapping, own: map[string]property{}, busy: semaphore.NewWeighted(1)}
 	for _, f := range mapping {
 		if strings.HasPrefix(f.Name, ownPrefix) {
-			s.own[f.Name] = define(f)
+			p := define(f)
+			p.Unique = f.Name == key
+			s.own[f.Name] = p
 		}
 	}
 	return s
@@ -119,7 +121,9 @@ func (s *schema) update(ctx context.Context, create bool) (map[string]property, 
 		}
 		d = &definitions{byName: map[string]property{}, readAt: time.Now()}
 		for _, p := range reply.Results {
-			d.byName[p.Name] = p
+			if d.byName[p.Name] = p; s.own[p.Name].Unique && !p.Unique {
+				return nil, fault.NeedsPerson(s.api.http.Gate.Vendor, "the property %s of %s does not require unique values; delete it, and the next delivery creates it anew", p.Name, s.kind)
+			}
 		}
 		s.current.Store(d)
 	}

@@ -16,6 +16,12 @@ type HubSpot struct {
 	kinds  map[string]*hubspotKind
 	lastID int
 	writes int
+	// links holds each contact's companies.
+	links map[string][]string
+	// searchable is the last id that the search has taken in, or negative when it does not lag.
+	searchable int
+	// autoCompanies is the account setting that makes a company for each new contact.
+	autoCompanies bool
 }
 
 type hubspotKind struct {
@@ -41,6 +47,9 @@ type hubspotInput struct {
 	ID         string
 	Properties map[string]string
 	TraceID    string `json:"objectWriteTraceId"`
+	// Associations belong to a create, and From and To to the calls for associations.
+	Associations []struct{ To struct{ ID string } }
+	From, To     struct{ ID string }
 }
 
 type hubspotBatch struct {
@@ -51,7 +60,7 @@ type hubspotBatch struct {
 
 // NewHubSpot starts an account with the built-in properties.
 func NewHubSpot() *HubSpot {
-	h := &HubSpot{Vendor: NewVendor(), kinds: map[string]*hubspotKind{}}
+	h := &HubSpot{Vendor: NewVendor(), kinds: map[string]*hubspotKind{}, links: map[string][]string{}, searchable: -1}
 	for kind, names := range map[string]string{
 		"contacts":  "email hs_additional_emails firstname lastname jobtitle phone company website industry country annualrevenue",
 		"companies": "domain name description country city state phone website founded_year linkedin_company_page",
@@ -80,6 +89,10 @@ func NewHubSpot() *HubSpot {
 		return Reply{Status: http.StatusCreated, Body: p}
 	})
 	hubspotRoute(h, "POST /crm/objects/2026-09/{kind}/batch/{verb}", h.batch)
+	hubspotRoute(h, "GET /crm/objects/2026-09/{kind}", h.list)
+	hubspotRoute(h, "POST /crm/objects/2026-09/{kind}/search", h.search)
+	hubspotRoute(h, "POST /crm/associations/2026-09/{kind}/companies/batch/read", h.readLinks)
+	hubspotRoute(h, "POST /crm/associations/2026-09/{kind}/companies/batch/associate/default", h.addLinks)
 	return h
 }
 
@@ -119,8 +132,15 @@ func (h *HubSpot) batch(k *hubspotKind, r *http.Request, in hubspotBatch) Reply 
 			h.writes++
 			id = h.put(k, id, input.Properties)
 		}
-		results = append(results, Object{"id": id, "properties": k.view(id, append(in.Properties, slices.Collect(maps.Keys(input.Properties))...))})
+		if verb == "create" && k == h.kinds["contacts"] {
+			h.place(id, input)
+		}
+		results = append(results, k.view(id, append(in.Properties, slices.Collect(maps.Keys(input.Properties))...)))
 	}
+	return hubspotResults(results, errs)
+}
+
+func hubspotResults(results, errs []Object) Reply {
 	if len(errs) > 0 {
 		return Reply{Status: http.StatusMultiStatus, Body: Object{"results": results, "errors": errs}}
 	}
@@ -142,6 +162,9 @@ func (k *hubspotKind) admit(verb string, in hubspotBatch) (Reply, bool) {
 		seen[key] = key != ""
 		for name, value := range input.Properties {
 			if holder := k.unique[name+" "+value]; holder != "" && holder != input.ID {
+				if verb == "update" {
+					return refuse(http.StatusBadRequest, hubspotProblem("VALIDATION_ERROR", holder+" already has that value.", nil))
+				}
 				return refuse(http.StatusConflict, hubspotProblem("CONFLICT", "Contact already exists. Existing ID: "+holder, nil))
 			}
 		}
@@ -173,7 +196,7 @@ func (k *hubspotKind) view(id string, names []string) Object {
 			view[name] = k.records[id][name]
 		}
 	}
-	return view
+	return Object{"id": id, "properties": view, "url": "https://app.hubspot.example/contacts/77/record/0-1/" + id}
 }
 
 func (h *HubSpot) put(k *hubspotKind, id string, properties map[string]string) string {
@@ -183,6 +206,7 @@ func (h *HubSpot) put(k *hubspotKind, id string, properties map[string]string) s
 		k.records[id] = map[string]string{}
 	}
 	for name, value := range properties {
+		delete(k.unique, name+" "+k.records[id][name])
 		if k.records[id][name] = value; k.properties[name].Unique && value != "" {
 			k.unique[name+" "+value] = id
 		}
