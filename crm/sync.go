@@ -64,8 +64,11 @@ func (s *Sync) Plan(ctx context.Context, deliveries []Delivery) ([]Step, error) 
 		return nil, err
 	}
 	steps := make([]Step, len(deliveries))
-	taken := map[string]bool{"": true}
+	taken := map[string]bool{}
 	for i, key := range keys {
+		if key == "" {
+			continue
+		}
 		remote, exists := remotes[key]
 		steps[i].Entry = Entry{Batch: deliveries[i].Batch, Store: s.Name, Key: key, RemoteID: remote.ID, At: time.Now()}
 		// Two keys can be one record, which a call may name only once.

@@ -77,7 +77,7 @@ func (o *objects) batch(ctx context.Context, verb string, request batchRequest) 
 
 // keys returns every key that leads to an object. A contact can have several addresses.
 func (o *objects) keys(obj object) []string {
-	return strings.Split(strings.ToLower(obj.Properties[o.key]+";"+obj.Properties[otherEmails]), ";")
+	return strings.FieldsFunc(strings.ToLower(obj.Properties[o.key]+";"+obj.Properties[otherEmails]), func(r rune) bool { return r == ';' })
 }
 
 // Find implements crm.Store.

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"time"
 
@@ -138,13 +139,29 @@ type erasedSubmission struct {
 func (t *tx) erase(emails []string) []erasedSubmission {
 	erased := listIn(t, `DELETE FROM submissions WHERE email IN (?*) RETURNING batch_id, COALESCE(once_key, ''), lead`,
 		args{emails}, func(s *erasedSubmission) args { return args{&s.batch, &s.once, jsonIn{&s.lead}} })
-	keys := []string{}
+	keys := t.keysAbout(emails)
 	for _, s := range erased {
 		keys = append(keys, enrich.MessageKey(s.lead.Message))
 	}
 	t.exec(`DELETE FROM cache WHERE key IN (?*)`, keys)
+	t.exec(`UPDATE holds SET key = '' WHERE key IN (?*)`, keys)
 	t.exec(`DELETE FROM leads WHERE email IN (?*)`, emails)
 	t.exec(`DELETE FROM history WHERE email IN (?*)`, emails)
 	t.exec(`DELETE FROM journal WHERE key IN (?*)`, emails)
 	return erased
+}
+
+// personalKey matches the cache key of a reply about one person, such as person/ADDRESS or brief/ADDRESS/DIGEST.
+var personalKey = regexp.MustCompile(`^[a-z]+/([^@]+@[^/]+)`)
+
+func (t *tx) keysAbout(emails []string) []string {
+	sorted, keys := slices.Sorted(slices.Values(emails)), []string{}
+	for _, key := range listIn(t, `SELECT key FROM cache WHERE key LIKE '%@%'`, nil, itself[string]) {
+		if owner := personalKey.FindStringSubmatch(key); owner != nil {
+			if _, found := slices.BinarySearch(sorted, owner[1]); found {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
 }

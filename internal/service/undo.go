@@ -91,7 +91,7 @@ func (s Service) undo(ctx context.Context, id int64, write bool) (Undoing, error
 		u.Unfinished += failed
 	}
 	if err == nil && write && u.Unfinished > 0 {
-		_, err = s.Ledger.Move(ctx, id, ledger.Cancelled, ledger.Importing, ledger.Running, ledger.Paused)
+		err = s.Cancel(ctx, id)
 	}
 	if err == nil && write {
 		err = afterFlight(ctx, func() error { return s.Ledger.Idle(ctx, id) })
