@@ -4,18 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
+	"strings"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/crm/hubspot"
+	"github.com/leadline/leadline/crm/salesforce"
+	"github.com/leadline/leadline/crm/sheets"
 	"github.com/leadline/leadline/crm/slack"
+	"github.com/leadline/leadline/crm/webhook"
 	"github.com/leadline/leadline/rule"
 	"github.com/leadline/leadline/worker"
 )
 
 // Destinations is the section of that name in a pipeline file.
 type Destinations struct {
-	HubSpot hubspot.Settings `yaml:"hubspot"`
-	Slack   slack.Settings   `yaml:"slack"`
+	HubSpot    hubspot.Settings    `yaml:"hubspot"`
+	Salesforce salesforce.Settings `yaml:"salesforce"`
+	Sheets     sheets.Settings     `yaml:"sheets"`
+	Slack      slack.Settings      `yaml:"slack"`
+	Webhook    webhook.Settings    `yaml:"webhook"`
 
 	// Named lists those that the file names. Only they are written to.
 	Named []string `yaml:"-"`
@@ -45,12 +53,54 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 			Settings: d.HubSpot, BaseURL: a.Env.HubSpotURL, Token: token, Gate: a.gate(name, hubspot.PerSecond), Journal: a.Ledger,
 		})
 		return worker.Route{Destination: client, BatchSize: hubspot.BatchSize}, d.HubSpot.Settings, errors.Join(errToken, err)
+	case "salesforce":
+		address, errAddress := a.requireURL("SALESFORCE_URL")
+		id, errID := a.Env.Require("SALESFORCE_CLIENT_ID")
+		secret, errSecret := a.Env.Require("SALESFORCE_CLIENT_SECRET")
+		client, err := salesforce.New(salesforce.Config{
+			Settings: d.Salesforce, URL: address, ClientID: id, ClientSecret: secret, Gate: a.gate(name, salesforce.PerSecond), Journal: a.Ledger,
+		})
+		return worker.Route{Destination: client, BatchSize: salesforce.BatchSize}, d.Salesforce.Settings, errors.Join(errAddress, errID, errSecret, err)
+	case "sheets":
+		account, errAccount := a.googleAccount()
+		client, err := sheets.New(sheets.Config{
+			Settings: d.Sheets, BaseURL: a.Env.SheetsURL, Account: account, Gate: a.gate(name, sheets.PerSecond), Journal: a.Ledger,
+		})
+		return worker.Route{Destination: client, BatchSize: sheets.BatchSize, Serial: true}, d.Sheets.Settings, errors.Join(errAccount, err)
 	case "slack":
 		address, errAddress := a.requireURL("SLACK_WEBHOOK_URL")
 		client, err := slack.New(slack.Config{Settings: d.Slack, WebhookURL: address, Gate: a.gate(name, slack.PerSecond)})
 		return worker.Route{Destination: client, BatchSize: slack.BatchSize}, d.Slack.Settings, errors.Join(errAddress, err)
+	case "webhook":
+		errAddress := checkURL("url", d.Webhook.URL)
+		if d.Webhook.URL == "" {
+			d.Webhook.URL, errAddress = a.requireURL("WEBHOOK_URL")
+		}
+		secret, errSecret := a.Env.Require("WEBHOOK_SECRET")
+		client, err := webhook.New(webhook.Config{Settings: d.Webhook, Secret: secret, Gate: a.gate(name, webhook.PerSecond)})
+		return worker.Route{Destination: client, BatchSize: webhook.BatchSize}, d.Webhook.Settings, errors.Join(errAddress, errSecret, err)
 	}
 	return worker.Route{}, crm.Settings{}, errors.New("there is no such destination")
+}
+
+// googleAccount takes the path of a key file, as Google's tools do, or the key itself.
+func (a *App) googleAccount() (sheets.Account, error) {
+	const name = "GOOGLE_APPLICATION_CREDENTIALS"
+	value, err := a.Env.Require(name)
+	if err != nil {
+		return sheets.Account{}, err
+	}
+	key := []byte(value)
+	if !strings.HasPrefix(value, "{") {
+		if key, err = os.ReadFile(value); err != nil {
+			return sheets.Account{}, fmt.Errorf("read the file in %s: %w", name, errors.Unwrap(err)) // the path may be a mangled key
+		}
+	}
+	account, err := sheets.ParseAccount(key)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	return account, err
 }
 
 func (a *App) requireURL(name string) (string, error) {
