@@ -57,6 +57,8 @@ func (a *API) routes(forms hooks) []route {
 		route{"GET /api/v1/batches/{id}", a.private(a.showBatch)},
 		route{"GET /api/v1/batches/{id}/results", a.private(a.results)},
 		route{"GET /api/v1/batches/{id}/rejects", a.private(a.rejects)},
+		route{"GET /api/v1/lookups", a.private(a.listLookups)},
+		route{"POST /api/v1/lookups/{name}", a.private(a.lookUp)},
 	)
 }
 

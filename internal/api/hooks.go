@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,10 +37,13 @@ type receipt struct {
 	Reason string  `json:"reason,omitempty"`
 }
 
+// errNotAdmitted explains a readable lead that the service stored as a reject.
+var errNotAdmitted = errors.New("the pipeline file excludes this lead, or the person was forgotten")
+
 func receiptOf(stored ledger.Receipt, reason string) receipt {
 	switch {
-	case reason != "":
-		return receipt{rejected, stored.Batch, reason}
+	case stored.Submission == 0:
+		return receipt{rejected, stored.Batch, cmp.Or(reason, errNotAdmitted.Error())}
 	case stored.Repeat:
 		return receipt{Status: duplicate, Batch: stored.Batch}
 	}
@@ -126,7 +130,7 @@ func (h *hook) take(w http.ResponseWriter, r *http.Request) (receipt, error) {
 		if err != nil {
 			return receipt{}, err
 		}
-		if got = receiptOf(stored, entry.Reason); got.Status == rejected {
+		if got = receiptOf(stored, entry.Reason); entry.Reason != "" {
 			h.api.service.Log.WarnContext(r.Context(), "a submission gave no lead and is kept with the batch's rejects",
 				slog.String("form", h.form.Name), slog.Int64("batch", stored.Batch))
 		}

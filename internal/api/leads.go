@@ -64,6 +64,9 @@ func (a *API) enrich(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	a.metrics.submission(sub.Source, receiptOf(stored, "").Status)
+	if stored.Submission == 0 {
+		return refuse(http.StatusUnprocessableEntity, errNotAdmitted)
+	}
 	ctx, cancel := context.WithTimeout(r.Context(), time.Duration(wait)*time.Second)
 	defer cancel()
 	defer context.AfterFunc(a.stopping, cancel)()

@@ -42,8 +42,8 @@ func (p *page) serve(w http.ResponseWriter, r *http.Request, take func(http.Resp
 	if err != nil {
 		return err
 	}
-	// A stranger learns neither that they were taken for a robot nor who has asked before.
-	if got.Batch = 0; got.Status != rejected || got.Reason == intake.ErrHoneypot.Error() {
+	// A stranger learns only what they can correct: not who is excluded, who has asked before, or who was taken for a robot.
+	if got.Batch = 0; got.Status != rejected || got.Reason == intake.ErrHoneypot.Error() || got.Reason == errNotAdmitted.Error() {
 		got = receipt{Status: accepted}
 	}
 	switch {

@@ -109,20 +109,22 @@ func (f *Form) Read(p Post) Entry {
 	if errors.Is(err, errIgnored) {
 		return Entry{Ignored: true}
 	}
+	if len(got.answers) > maxAnswers {
+		err = fmt.Errorf("the submission has more than %d answers", maxAnswers)
+	}
 	var e Entry
+	text := string(p.Body)
 	if err == nil {
+		// The answers read better than the body, and leave out passwords and tokens.
+		text = cmp.Or(got.answers.String(), text)
 		e.Lead, err = f.lead(got.answers)
 	}
 	if err != nil {
-		text := string(p.Body)
-		if len(got.answers) > 0 && len(got.answers) <= maxAnswers {
-			text = got.answers.String()
-		}
 		e = Entry{Reason: err.Error(), Text: lead.Clip(clean(text), maxKeptText)}
 	}
 	if got.id == "" {
 		// Double clicks and retries repeat the answers. Tomorrow the same ones are a new request.
-		got.id = fmt.Sprintf("%s %x", p.At.UTC().Format(time.DateOnly), sha256.Sum256([]byte(cmp.Or(e.Text, got.answers.String()))))
+		got.id = fmt.Sprintf("%s %x", p.At.UTC().Format(time.DateOnly), sha256.Sum256([]byte(text)))
 	}
 	// With the address, a sender that reuses an id cannot make one person hide another.
 	e.ID = got.id + " " + e.Lead.Email
@@ -130,10 +132,7 @@ func (f *Form) Read(p Post) Entry {
 }
 
 func (f *Form) lead(all answers) (lead.Lead, error) {
-	switch {
-	case len(all) > maxAnswers:
-		return lead.Lead{}, fmt.Errorf("the submission has more than %d answers", maxAnswers)
-	case slices.ContainsFunc(all, func(a answer) bool { return a.question == f.Honeypot && f.Honeypot != "" && a.text != "" }):
+	if f.Honeypot != "" && slices.ContainsFunc(all, func(a answer) bool { return a.question == f.Honeypot && a.text != "" }) {
 		return lead.Lead{}, ErrHoneypot
 	}
 	layout, err := f.layouts.of(all, f.Fields)

@@ -43,7 +43,7 @@ func (all *answers) add(question, alias, text string) {
 func (all *answers) addValue(question, alias string, value gjson.Result) {
 	if value.IsObject() {
 		first, last := either(value, "first", "firstName"), either(value, "last", "lastName")
-		if first.Exists() && !mentionsOthers(question) {
+		if first.Type == gjson.String && !mentionsOthers(question) {
 			all.add("First name", "", first.String())
 			all.add("Last name", "", last.String())
 			return

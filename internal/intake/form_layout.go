@@ -19,7 +19,7 @@ func (ls *layouts) of(all answers, fields Overrides) (*Layout, error) {
 	var key strings.Builder
 	questions, aliases := make([]string, len(all)), make([]string, len(all))
 	for i, a := range all {
-		if questions[i], aliases[i] = a.question, a.alias; strings.Contains(a.text, "@") && !strings.Contains(a.text, " ") {
+		if questions[i], aliases[i] = a.question, a.alias; isEmail(a.text) {
 			aliases[i] = string(Email)
 		}
 		key.WriteString(questions[i] + "\x00" + aliases[i] + "\x00")
@@ -75,7 +75,7 @@ func formLayout(questions, aliases []string, fields Overrides) (*Layout, error) 
 
 // others marks a question about someone else.
 var others = words("colleague colleagues friend friends guest guests manager boss assistant referrer referred referral emergency " +
-	"cc bcc to recipient billing invoice host organizer organiser owner rep invite")
+	"cc bcc to recipient billing invoice host organizer organiser owner rep")
 
 func mentionsOthers(question string) bool {
 	all := headerWords(question)

@@ -129,7 +129,11 @@ func readCalendly(_ Post, body gjson.Result) (f filled, _ error) {
 	f.id = invitee.Get("uri").String()
 	f.addPerson(invitee, "first_name", "last_name")
 	for _, qa := range invitee.Get("questions_and_answers").Array() {
-		f.addValue(qa.Get("question").String(), "", qa.Get("answer"))
+		question, alias := qa.Get("question").String(), ""
+		if strings.HasPrefix(question, "Please share anything") { // the question that every new event type has
+			alias = string(Message)
+		}
+		f.addValue(question, alias, qa.Get("answer"))
 	}
 	f.addBooking(invitee.Get("scheduled_event.name"), invitee.Get("scheduled_event.start_time"))
 	f.addObject("", invitee.Get("tracking"), 0)
@@ -147,13 +151,7 @@ func readCalCom(_ Post, body gjson.Result) (f filled, _ error) {
 			return true
 		}
 		// Cal.com's own questions have a translation key for a label.
-		question := response.Get("label").String()
-		if question == "" || strings.Contains(question, "_") {
-			question = name
-		}
-		if name == "attendeePhoneNumber" {
-			name = string(Phone)
-		}
+		question := cmp.Or(strings.ReplaceAll(response.Get("label").String(), "_", " "), name)
 		if response.IsObject() {
 			response = response.Get("value")
 		}
@@ -175,8 +173,10 @@ func (all *answers) addPerson(person gjson.Result, firstKey, lastKey string) {
 }
 
 func (all *answers) addBooking(name, start gjson.Result) {
-	all.add("Meeting", "", name.String())
-	all.add("Meeting time", "", start.String())
+	if name.Exists() {
+		all.add("Meeting", "", name.String())
+		all.add("Meeting time", "", start.String())
+	}
 }
 
 func readHubSpot(_ Post, body gjson.Result) (f filled, _ error) {
