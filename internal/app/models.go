@@ -53,7 +53,7 @@ func (a *App) model(step string, settings *model.Settings, defaultName string) (
 	if f := c.MaxTokensField; f != "" && f != "max_tokens" && f != "max_completion_tokens" || c.Concurrency < 0 || c.MaxTokens < 0 || c.Dimensions < 0 {
 		err = errors.New("max_tokens_field is max_tokens or max_completion_tokens, and numbers are 0 or more")
 	}
-	c.Gate = a.modelGate(c.BaseURL == usual, server.Host)
+	c.Gate = a.modelGate(server.Host)
 	client := model.New(c)
 	if err == nil && a.Config.Budget.USD != nil && !client.Priced() {
 		err = fmt.Errorf(`budget.daily_model_usd needs the prices of %s; add "prices: {input: …, output: …}" in dollars per million tokens`, c.Name)
@@ -65,14 +65,11 @@ func (a *App) model(step string, settings *model.Settings, defaultName string) (
 	return client, nil
 }
 
-// modelGate gives the steps that use one server one rate limit.
-func (a *App) modelGate(usual bool, host string) *remote.Gate {
+// modelGate gives the steps that use one server one rate limit. Each step is
+// paused alone, so that a refused brief never stops the scoring.
+func (a *App) modelGate(host string) *remote.Gate {
 	if a.modelGates[host] == nil {
-		gate := a.gate("model", model.PerSecond)
-		if !usual {
-			gate = gate.Branch(host, math.Inf(1))
-		}
-		a.modelGates[host] = gate
+		a.modelGates[host] = a.gate("model", model.PerSecond)
 	}
-	return a.modelGates[host]
+	return a.modelGates[host].Branch(host, math.Inf(1))
 }
