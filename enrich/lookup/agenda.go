@@ -53,6 +53,12 @@ func (a *Agenda) Facts() []lead.Fact {
 	return facts
 }
 
+// covers reports whether a record gets a brief, or may once it is scored.
+func (a *Agenda) covers(r *lead.Record) bool {
+	verdict := a.when.Judge(r)
+	return verdict == lead.Yes || verdict == lead.Unknown && unscored(r)
+}
+
 // errand is one visit to a lookup. Colleagues share the one that their company owns.
 type errand struct {
 	lookup *Lookup

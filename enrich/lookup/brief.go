@@ -33,7 +33,7 @@ type Briefer struct {
 func (b *Briefer) Brief(ctx context.Context, cache enrich.Cache, records []*lead.Record) {
 	inquiries, errands := map[*lead.Record][]inquiry{}, map[errand][]Question{}
 	for _, r := range records {
-		if !b.Agenda.when.Holds(r) {
+		if !b.Agenda.covers(r) {
 			continue
 		}
 		inquiries[r] = b.Agenda.inquiries(b.Lookups, r)

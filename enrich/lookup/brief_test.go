@@ -154,10 +154,11 @@ func TestADryRunCountsResearchAndBriefsAndBuysNothing(t *testing.T) {
 	b := newRig(t, fake.Key)
 	b.brief(news, hot("ann@alder.example", ""))
 	plan := &enrich.Plan{Cache: b.cache}
-	b.briefer(news).Brief(t.Context(), plan, []*lead.Record{hot("al@alder.example", ""), hot("bo@birch.example", ""), hot("bea@birch.example", "")})
+	unscored := &lead.Record{Lead: lead.Lead{Email: "cy@cedar.example"}, Domain: "cedar.example"}
+	b.briefer(news).Brief(t.Context(), plan, []*lead.Record{hot("al@alder.example", ""), hot("bo@birch.example", ""), hot("bea@birch.example", ""), unscored})
 	wants := plan.Wants()
-	want(t, "searches", wants[enrich.Account{Vendor: "linkup", Step: "search"}], enrich.Want{Keys: 1, Most: enrich.Cost{USD: 0.006}})
-	want(t, "briefs", wants[enrich.Account{Vendor: "model", Step: "brief"}].Keys, 1)
+	want(t, "searches", wants[enrich.Account{Vendor: "linkup", Step: "search"}], enrich.Want{Keys: 2, Most: enrich.Cost{USD: 0.012}})
+	want(t, "briefs", wants[enrich.Account{Vendor: "model", Step: "brief"}].Keys, 2)
 	want(t, "calls since the real run", b.calls("web")+len(b.large.Prompts()), 2)
 }
 

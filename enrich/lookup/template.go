@@ -44,6 +44,9 @@ func (t template) render(r *lead.Record) string {
 	text := t.text[0]
 	for i, value := range t.values {
 		filled := strings.TrimSpace(lead.Text(value.Value(r)))
+		if filled == "" && unscored(r) && slices.ContainsFunc(value.Facts(), enriched) {
+			filled = "?"
+		}
 		if filled == "" {
 			return ""
 		}
@@ -51,6 +54,12 @@ func (t template) render(r *lead.Record) string {
 	}
 	return lead.Clip(strings.TrimSpace(text), MaxQuestionLength)
 }
+
+// unscored reports whether a record's facts are still to be bought. Only a dry run
+// passes such a record, to learn the most that its brief could cost.
+func unscored(r *lead.Record) bool { return r.Score.Tier == "" }
+
+func enriched(f lead.Fact) bool { return !strings.HasPrefix(f.Name, "lead.") }
 
 // personal reports whether the question can differ between colleagues.
 func (t template) personal() bool {
