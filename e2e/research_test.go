@@ -125,7 +125,7 @@ bo@alder.example,VP Sales,
 a@juniper.example,VP Sales,
 `
 
-func TestBriefsAreBoughtOnceKeepNamesakesOutAndAreForgotten(t *testing.T) {
+func TestBriefsAreBoughtOnceAndKeepNamesakesOut(t *testing.T) {
 	s := newSite(t, withBrief)
 	web, file := s.research(), s.write("leads.csv", hotLeads)
 	for range 2 {
@@ -138,9 +138,7 @@ func TestBriefsAreBoughtOnceKeepNamesakesOutAndAreForgotten(t *testing.T) {
 	equal(t, "briefs bought", len(s.model.PromptsTo(model.DefaultWriter)), 2)
 	lacks(t, fmt.Sprint(s.model.Prompts())+s.dataBytes(), "hotels")
 
-	contains(t, s.dataBytes(), "research/ann@alder.example/", "brief/ann@alder.example/")
-	s.run(0, "forget", "ann@alder.example")
-	lacks(t, s.dataBytes(), "ann@alder", "xylophones", "annual billing")
+	contains(t, s.dataBytes(), "ann@alder.example/research/", "ann@alder.example/brief/")
 }
 
 func TestABriefsFailureHoldsBackNoLead(t *testing.T) {

@@ -62,7 +62,7 @@ func (a *Agenda) covers(r *lead.Record) bool {
 // errand is one visit to a lookup. Colleagues share the one that their company owns.
 type errand struct {
 	lookup *Lookup
-	owner  string
+	owner  owner
 }
 
 // inquiry is a question on an errand.
@@ -74,9 +74,9 @@ type inquiry struct {
 // inquiries returns the questions that can be asked about a record.
 func (a *Agenda) inquiries(lookups Set, r *lead.Record) (all []inquiry) {
 	for _, t := range a.topics {
-		in := inquiry{errand{lookups[t.lookup], r.Domain}, Question{Text: t.render(r)}}
+		in := inquiry{errand{lookups[t.lookup], company(r)}, Question{Text: t.render(r)}}
 		if t.personal() {
-			in.owner = r.Lead.Email
+			in.owner = person(r)
 		}
 		if t.names() && in.lookup.Source.Terms().Public {
 			if in.About = r.Domain; in.About == "" {

@@ -89,7 +89,7 @@ func (a Asker) route(ctx context.Context, cache enrich.Cache, questions []Questi
 	}
 	picked, err := modelCall[[][]string]{a.Picker, "route", c.prompt(), func(ctx context.Context) ([][]string, enrich.Cost, error) {
 		return c.make(ctx, a.Picker)
-	}}.get(ctx, cache, nobody())
+	}}.get(ctx, cache, nobody().key("route"))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (a Asker) route(ctx context.Context, cache enrich.Cache, questions []Questi
 func (a Asker) converse(ctx context.Context, cache enrich.Cache, step string, talk enrich.Conversation) (enrich.Move, error) {
 	return modelCall[enrich.Move]{a.Writer, step, talk.Flat(), func(ctx context.Context) (enrich.Move, enrich.Cost, error) {
 		return a.Writer.Converse(ctx, talk)
-	}}.get(ctx, cache, nobody())
+	}}.get(ctx, cache, nobody().key(step))
 }
 
 // call runs the lookup as a model's tool. Bad arguments are the model's mistake, not the caller's.

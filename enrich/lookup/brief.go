@@ -56,9 +56,12 @@ func (b *Briefer) Brief(ctx context.Context, cache enrich.Cache, records []*lead
 	var wg sync.WaitGroup
 	for r, asked := range inquiries {
 		wg.Go(func() {
-			d := dossier{owner: r.Domain}
+			d := dossier{owner: company(r)}
 			for _, in := range asked {
-				d.add(in, answers[in.errand]()[slices.Index(errands[in.errand], in.Question)])
+				answer := answers[in.errand]()[slices.Index(errands[in.errand], in.Question)]
+				if used := d.add(in.lookup.Name, answer); used && in.owner == person(r) {
+					d.owner = in.owner
+				}
 			}
 			b.write(ctx, cache, &drafts, d, r)
 		})
@@ -76,7 +79,7 @@ func (b *Briefer) write(ctx context.Context, cache enrich.Cache, drafts *sync.Ma
 		return
 	}
 	prompt := d.prompt(b.Profile)
-	key := "brief/" + d.owner + "/" + digest(b.Writer.Name(), prompt.Instructions, prompt.Data)
+	key := d.owner.key("brief", b.Writer.Name(), prompt.Instructions, prompt.Data)
 	draft, _ := drafts.LoadOrStore(key, sync.OnceValues(func() (string, error) {
 		ctx, cancel := b.patience(ctx)
 		defer cancel()

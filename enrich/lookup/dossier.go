@@ -19,31 +19,29 @@ const briefInstructions = "Write a brief for a salesperson who is about to call 
 
 // dossier is the research on one lead.
 type dossier struct {
-	// owner is the company's domain, or the lead's address once any result is about the lead.
-	owner    string
+	// owner is the company, or the lead once any result is their own.
+	owner    owner
 	found    []Answer
 	failures []string
 	// unbought is set in a dry run, when some of the research is not in the cache.
 	unbought bool
 }
 
-func (d *dossier) add(in inquiry, a Answer) {
+// add files an answer, and reports whether the brief will draw on it.
+func (d *dossier) add(lookup string, a Answer) bool {
 	switch {
 	case errors.Is(a.Err, enrich.ErrNotBought):
 		d.unbought = true
+		return true
 	case a.Status == Found:
 		d.found = append(d.found, a)
+		return true
 	case a.Status == Failed:
-		if note := fmt.Sprintf("the lookup %s failed: %s", in.lookup.Name, cause(a.Err)); !slices.Contains(d.failures, note) {
+		if note := fmt.Sprintf("the lookup %s failed: %s", lookup, cause(a.Err)); !slices.Contains(d.failures, note) {
 			d.failures = append(d.failures, note)
 		}
-		return
-	default:
-		return
 	}
-	if strings.Contains(in.owner, "@") {
-		d.owner = in.owner
-	}
+	return false
 }
 
 func (d *dossier) prompt(profile string) enrich.Prompt {

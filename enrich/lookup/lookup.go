@@ -6,7 +6,6 @@ package lookup
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -87,10 +86,9 @@ func parseQuestions(texts []string) ([]Question, error) {
 	return questions, nil
 }
 
-// answer is the one path from questions to answers. owner stands in each cache
-// key: a company's domain, or the address of a lead whose own words are asked about.
-func (l *Lookup) answer(ctx context.Context, cache enrich.Cache, owner string, questions []Question) []Answer {
-	keyOf := func(q Question) string { return "research/" + owner + "/" + digest(l.Basis, q.Text, q.About) }
+// answer is the one path from questions to answers.
+func (l *Lookup) answer(ctx context.Context, cache enrich.Cache, o owner, questions []Question) []Answer {
+	keyOf := func(q Question) string { return o.key("research", l.Basis, q.Text, q.About) }
 	byKey := map[string]Question{}
 	var keys []string
 	for _, q := range questions {
@@ -131,8 +129,4 @@ func (l *Lookup) purchase(byKey map[string]Question) enrich.Purchase[[]Item] {
 			return values, cost, err
 		},
 	}
-}
-
-func digest(parts ...string) string {
-	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

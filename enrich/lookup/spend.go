@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"context"
-	"crypto/rand"
 	"maps"
 	"slices"
 	"sync"
@@ -57,18 +56,6 @@ func (m modelCall[T]) get(ctx context.Context, cache enrich.Cache, key string) (
 	}, []string{key})[key]
 	return bought.Value, bought.Err
 }
-
-// unkept holds spending to the budget but stores no reply. A free-form question
-// may be about a person, and nothing would tell `forget` which one.
-type unkept struct{ enrich.Cache }
-
-func (u unkept) Settle(ctx context.Context, r enrich.Receipt) error {
-	r.Values = nil
-	return u.Cache.Settle(ctx, r)
-}
-
-// nobody is the owner of unkept keys. It is new each time, so that no caller waits for another's claim.
-func nobody() string { return "once-" + rand.Text() }
 
 // Step is what one part of an answer cost.
 type Step struct {

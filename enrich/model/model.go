@@ -65,7 +65,7 @@ type Client struct {
 	http       *remote.Client
 	chat       openai.ChatCompletionService
 	embeddings openai.EmbeddingService
-	places     chan struct{}
+	places     remote.Places
 }
 
 // New returns a client. Known models get their list prices and do not reason unless told to.
@@ -89,7 +89,7 @@ func New(c Config) *Client {
 	// The services are built alone, because openai.NewClient would add the environment's key to any server's requests.
 	options := []option.RequestOption{option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0)}
 	return &Client{
-		settings: s, http: client, places: make(chan struct{}, cmp.Or(s.Concurrency, defaultConcurrency)),
+		settings: s, http: client, places: make(remote.Places, cmp.Or(s.Concurrency, defaultConcurrency)),
 		chat: openai.NewChatCompletionService(options...), embeddings: openai.NewEmbeddingService(options...),
 	}
 }
@@ -107,15 +107,7 @@ func (c *Client) Check(ctx context.Context) error {
 
 // Turn implements enrich.Model.
 func (c *Client) Turn(ctx context.Context) (context.Context, error) {
-	if !remote.IsLive(ctx) {
-		select {
-		case c.places <- struct{}{}:
-			context.AfterFunc(ctx, func() { <-c.places })
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
-	return c.http.Gate.Turn(ctx)
+	return c.places.Turn(ctx, c.http.Gate)
 }
 
 // Most implements enrich.Model. No token is shorter than a byte.
