@@ -125,7 +125,7 @@ bo@alder.example,VP Sales,
 a@juniper.example,VP Sales,
 `
 
-func TestBriefsAreBoughtOnceAndKeepNamesakesOut(t *testing.T) {
+func TestBriefsAreBoughtOnceKeepNamesakesOutAndAreForgotten(t *testing.T) {
 	s := newSite(t, withBrief)
 	web, file := s.research(), s.write("leads.csv", hotLeads)
 	for range 2 {
@@ -139,6 +139,8 @@ func TestBriefsAreBoughtOnceAndKeepNamesakesOut(t *testing.T) {
 	lacks(t, fmt.Sprint(s.model.Prompts())+s.dataBytes(), "hotels")
 
 	contains(t, s.dataBytes(), "ann@alder.example/research/", "ann@alder.example/brief/")
+	s.run(0, "forget", "ann@alder.example")
+	lacks(t, s.dataBytes(), "ann@alder", "xylophones", "annual billing")
 }
 
 func TestABriefsFailureHoldsBackNoLead(t *testing.T) {

@@ -35,7 +35,10 @@ func TestTitleAndSummary(t *testing.T) {
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := document{"Café pricing", "Plans and discounts", "# Heading\n\nTen seats."}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
-	for _, text := range []string{sample, "\ufeff" + sample, "\n" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), wide} {
+	for _, text := range []string{
+		sample, "\ufeff" + sample, "\n" + sample, wide,
+		strings.ReplaceAll(sample, "\n", "\r\n"), strings.ReplaceAll(sample, "\n", "\r"), strings.ReplaceAll(sample, " ", "\u00a0"),
+	} {
 		if got, err := parse("name", []byte(text)); got != want || err != nil {
 			t.Errorf("%q: got %q and error %v", text, got, err)
 		}

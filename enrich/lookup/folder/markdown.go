@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	lineEnds    = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	// spacing also undoes the no-break spaces of pasted text, after which "#" would start no heading.
+	spacing     = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ")
 	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
 	// heading matches both "# Title" and a line with === or --- under it.
 	heading      = regexp.MustCompile(`\A(?:#{1,6}[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*|(.+)\n(?:=+|-{2,})[ \t]*)(?:\n|\z)`)
@@ -31,7 +32,7 @@ func parse(name string, data []byte) (document, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return document{}, errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
-	body := strings.TrimSpace(lineEnds.Replace(string(data)))
+	body := strings.TrimSpace(spacing.Replace(string(data)))
 	var front struct {
 		Title       string `yaml:"title"`
 		Summary     string `yaml:"summary"`
