@@ -34,9 +34,35 @@ func New(s service.Service, token string) *Console {
 	mux.Handle("POST /sign-in", c.handle(c.signIn))
 	mux.Handle("GET /sign-in/{code}", c.handle(c.signInByLink))
 	for pattern, h := range map[string]handler{
-		"POST /sign-out": c.signOut,
-		"GET /{$}":       c.overview,
 		"/":              func(http.ResponseWriter, *http.Request) error { return ledger.ErrNotFound },
+		"GET /{$}":       c.overview,
+		"POST /retry":    c.retryAll,
+		"POST /sign-out": c.signOut,
+
+		"GET /upload":          uploadPage,
+		"POST /upload/columns": onUpload(columns),
+		"POST /upload/plan":    onUpload(c.plan),
+		"POST /upload/start":   onUpload(c.start),
+
+		"GET /batches":                       c.batches,
+		"GET /batches/{id}":                  c.onBatch(c.batch),
+		"GET /batches/{id}/results/{format}": c.onBatch(c.downloadResults),
+		"GET /batches/{id}/rejects":          c.onBatch(c.downloadRejects),
+		"POST /batches/{id}/pause":           c.steer(s.Pause),
+		"POST /batches/{id}/resume":          c.steer(s.Resume),
+		"POST /batches/{id}/retry":           c.steer(c.retry),
+		"GET /batches/{id}/cancel":           c.onBatch(c.confirmCancel),
+		"POST /batches/{id}/cancel":          c.steer(s.Cancel),
+		"GET /batches/{id}/undo":             c.onBatch(confirmUndo),
+		"GET /batches/{id}/undo/plan":        c.onBatch(c.planUndo),
+		"POST /batches/{id}/undo":            c.onBatch(c.undo),
+
+		"GET /leads":                  c.leads,
+		"GET /export/{format}":        c.downloadLeads,
+		"GET /leads/{email}":          c.story("lead"),
+		"POST /leads/{email}/refresh": c.refreshLead,
+		"GET /leads/{email}/forget":   c.story("forget"),
+		"POST /leads/{email}/forget":  c.forget,
 	} {
 		mux.Handle(pattern, c.handle(c.signedIn(h)))
 	}

@@ -29,7 +29,6 @@ var notices = map[string]string{
 	"resumed":   "This file was already under way, so its batch goes on.",
 	"retried":   "Failed and waiting leads are being tried again.",
 	"refreshed": "The lead is being refreshed.",
-	"forgotten": "The lead has been forgotten.",
 }
 
 // frame is what the layout needs around a page's own view.
@@ -72,7 +71,7 @@ type errorView struct{ Title, Text string }
 func (c *Console) handle(h handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := h(w, r)
-		if err == nil || r.Context().Err() != nil {
+		if err == nil {
 			return
 		}
 		status, view := http.StatusInternalServerError, errorView{"Something went wrong", err.Error()}
@@ -81,10 +80,17 @@ func (c *Console) handle(h handler) http.Handler {
 		} else if _, ok := errors.AsType[refusal](err); ok {
 			status, view.Title = http.StatusUnprocessableEntity, "That did not work"
 		} else {
-			c.service.Log.Error("console request failed", "route", r.Pattern, "error", err)
+			c.logFailure(r, err)
 		}
 		if err := renderStatus(w, r, status, "error", view); err != nil {
 			http.Error(w, view.Text, status)
 		}
 	})
+}
+
+// logFailure names the route and not the path, which can hold an address.
+func (c *Console) logFailure(r *http.Request, err error) {
+	if r.Context().Err() == nil {
+		c.service.Log.ErrorContext(r.Context(), "a console request failed", "route", r.Pattern, "error", err)
+	}
 }

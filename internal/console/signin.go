@@ -8,7 +8,7 @@ import (
 )
 
 // ownPath matches an address that no browser reads as another site's.
-var ownPath = regexp.MustCompile(`^/[a-z]\S*$`)
+var ownPath = regexp.MustCompile(`^/[a-z][^\s\\]*$`)
 
 type signInView struct {
 	// Next is the page that was asked for.
