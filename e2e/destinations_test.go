@@ -55,6 +55,8 @@ func TestFailuresAndLostRepliesLeaveOneRecordEverywhere(t *testing.T) {
 	equal(t, "enriched", o.enrich(0, o.list(150, 10)).Enriched, 150)
 	equal(t, "records", o.held(), [4]int{150, 150, 150, 150})
 	equal(t, "credits", o.apollo.Credits(), 10)
+	calls, _ := o.apollo.Calls()
+	equal(t, "bulk calls, which no default field rules out", calls, 1)
 	equal(t, "Slack messages", len(o.slack.Messages()), 1)
 	contains(t, o.slack.Messages()[0].String(), "150 rows", "Best leads")
 	lacks(t, o.dataBytes(), fake.Key, o.webhook.Secret)

@@ -24,7 +24,9 @@ var errNoTab = errors.New("the tab is not there")
 type api struct {
 	session       *remote.Session
 	reads, writes remote.Client
-	path, title   string
+	// rare is for a read that a process makes once or twice. The quota is by the minute, so it need not wait for a turn.
+	rare        remote.Client
+	path, title string
 }
 
 func newAPI(c Config, spreadsheet, title string) *api {
@@ -40,7 +42,8 @@ func newAPI(c Config, spreadsheet, title string) *api {
 		KeyHint:  "that the Sheets API is enabled, and that the spreadsheet is shared with " + c.Account.email + " as an editor",
 		Classify: a.classify,
 	}
-	a.writes = a.reads
+	a.writes, a.rare = a.reads, a.reads
+	a.rare.Gate = gate.Branch("rare", 0)
 	a.writes.Gate, a.writes.Timeout = gate.Branch("writes", math.Inf(1)), writeTimeout
 	return a
 }
@@ -137,7 +140,7 @@ type sheet struct {
 
 func (a *api) properties(ctx context.Context) (p properties, exists bool, err error) {
 	var reply struct{ Sheets []sheet }
-	err = a.session.JSON(ctx, a.reads, http.MethodGet, a.path+"?fields=sheets.properties", nil, &reply)
+	err = a.session.JSON(ctx, a.rare, http.MethodGet, a.path+"?fields=sheets.properties", nil, &reply)
 	for _, s := range reply.Sheets {
 		if strings.EqualFold(s.Properties.Title, a.title) {
 			return s.Properties, true, err

@@ -85,7 +85,7 @@ func (c *Client) Check(ctx context.Context) (advice []string, err error) {
 }
 
 // Facts implements crm.Destination.
-func (c *Client) Facts() []lead.Fact { return c.tab.columns.mapping.Facts() }
+func (c *Client) Facts() []lead.Fact { return c.tab.columns.mapping.CustomFacts() }
 
 // Syncs implements crm.Keeper.
 func (c *Client) Syncs() []*crm.Sync { return []*crm.Sync{c.sync} }

@@ -129,4 +129,4 @@ func (c *Client) Check(ctx context.Context) ([]string, error) {
 }
 
 // Facts implements crm.Destination.
-func (c *Client) Facts() []lead.Fact { return c.mapping.Facts() }
+func (c *Client) Facts() []lead.Fact { return c.mapping.CustomFacts() }
