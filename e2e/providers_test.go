@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/leadline/leadline/internal/fake"
@@ -35,6 +37,12 @@ func TestPDLAndThePersonLookUp(t *testing.T) {
 		if !regexp.MustCompile(line).MatchString(shown) {
 			t.Errorf("no line like %q in:\n%s", line, shown)
 		}
+	}
+
+	s.run(0, "forget", "ada@gmail.example")
+	files, _ := filepath.Glob(filepath.Join(s.dir, "data", "*"))
+	for _, file := range files {
+		equal(t, "the address in "+file, strings.Contains(s.read(filepath.Join("data", filepath.Base(file))), "ada@gmail.example"), false)
 	}
 
 	s.configure("person: {when: tier == \"hot\"}\n")
