@@ -86,7 +86,7 @@ func printUndo(w io.Writer, u service.Undoing, verb string) error {
 	p := newPage(w)
 	p.line("Batch %s\t%s %s", id(u.Batch), count(u.Values(), "value"), verb)
 	if u.Unfinished > 0 {
-		p.line("Cancelled\tthe rest of the batch, with %s unfinished", count(u.Unfinished, "lead"))
+		p.line("Unfinished\t%s, which an undo cancels", count(u.Unfinished, "lead"))
 	}
 	for _, s := range u.Stores {
 		p.line("%s\t%s %s in %s, %d kept; %d created, which stay; %d deleted since",

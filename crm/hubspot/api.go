@@ -44,7 +44,16 @@ func (a *api) search(ctx context.Context, kind string, request searchRequest, re
 	if err != nil {
 		return err
 	}
-	return a.http.JSON(ctx, http.MethodPost, a.path("objects", kind+"/search"), request, reply)
+	return a.read(ctx, a.path("objects", kind+"/search"), request, reply)
+}
+
+// read tries twice, because one hiccup would send a whole chunk back to the queue to make all its calls again.
+func (a *api) read(ctx context.Context, path string, request, reply any) error {
+	err := a.http.JSON(ctx, http.MethodPost, path, request, reply)
+	if fault.Is(err, fault.KindTryAgain) && ctx.Err() == nil {
+		err = a.http.JSON(ctx, http.MethodPost, path, request, reply)
+	}
+	return err
 }
 
 func (a *api) path(area, rest string) string { return "/crm/" + area + "/" + a.version + "/" + rest }
@@ -108,6 +117,9 @@ func (a *api) classify(r *remote.Reply) error {
 		return fault.WaitUntil(gate.Vendor, r.RetryAt(time.Hour), "%w", r)
 	case r.Status == http.StatusLocked:
 		return fault.WaitUntil(gate.Vendor, r.RetryAt(2*time.Second), "%w", r)
+	case r.Status == http.StatusConflict:
+		// "It exists already" is an answer. As a failure, a run of them would count as an outage.
+		return fault.BadRow("%w", r)
 	case r.Status == http.StatusForbidden:
 		p, _ := problemIn(r)
 		for _, e := range p.Errors {

@@ -155,7 +155,7 @@ func (p *placement) companiesOf(ctx context.Context, contacts []string) (map[str
 			} `json:"results"`
 			Errors []problem `json:"errors"`
 		}
-		err := p.api.http.JSON(ctx, http.MethodPost, p.api.path("associations", "contacts/companies/batch/read"), batchRequest{Inputs: inputs(some)}, &reply)
+		err := p.api.read(ctx, p.api.path("associations", "contacts/companies/batch/read"), batchRequest{Inputs: inputs(some)}, &reply)
 		if err = cmp.Or(err, p.unread(reply.Errors)); err != nil {
 			return nil, err
 		}

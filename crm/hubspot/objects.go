@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -64,15 +63,16 @@ type batchReply struct {
 	Errors  []problem `json:"errors"`
 }
 
-func (o *objects) batch(ctx context.Context, verb string, request batchRequest) (batchReply, error) {
-	var reply batchReply
-	err := o.api.http.JSON(ctx, http.MethodPost, o.api.path("objects", o.kind+"/batch/"+verb), request, &reply)
-	if len(reply.Results) > 0 {
-		if pages, ok := strings.CutSuffix(reply.Results[0].URL, reply.Results[0].ID); ok && strings.HasPrefix(pages, "https://") {
-			o.pages.CompareAndSwap(nil, &pages)
-		}
+func (o *objects) batchPath(verb string) string { return o.api.path("objects", o.kind+"/batch/"+verb) }
+
+// learnPages takes the address of records' pages from the first reply that has one.
+func (o *objects) learnPages(results []object) {
+	if len(results) == 0 {
+		return
 	}
-	return reply, err
+	if pages, ok := strings.CutSuffix(results[0].URL, results[0].ID); ok && strings.HasPrefix(pages, "https://") {
+		o.pages.CompareAndSwap(nil, &pages)
+	}
 }
 
 // keys returns every key that leads to an object. A contact can have several addresses.
@@ -104,12 +104,14 @@ func (o *objects) FindFields(ctx context.Context, keys, fields []string) (map[st
 // read returns the objects that exist among ids, which are values of a unique property or, without one, record ids.
 func (o *objects) read(ctx context.Context, idProperty string, ids, properties []string) (found []object, err error) {
 	for some := range slices.Chunk(ids, BatchSize) {
-		reply, err := o.batch(ctx, "read", batchRequest{IDProperty: idProperty, Properties: properties, Inputs: inputs(some)})
+		var reply batchReply
+		err := o.api.read(ctx, o.batchPath("read"), batchRequest{IDProperty: idProperty, Properties: properties, Inputs: inputs(some)}, &reply)
 		if err = cmp.Or(err, o.unread(reply.Errors)); err != nil {
 			return nil, err
 		}
 		found = append(found, reply.Results...)
 	}
+	o.learnPages(found)
 	return found, nil
 }
 

@@ -48,7 +48,9 @@ type schema struct {
 	// own defines the mapped properties that are ours to create.
 	own map[string]property
 
+	// busy guards updates, and grouped, which is set once our group is known to exist.
 	busy    *semaphore.Weighted
+	grouped bool
 	current atomic.Pointer[definitions]
 }
 
@@ -131,8 +133,11 @@ func (s *schema) update(ctx context.Context, create bool) (map[string]property, 
 	if !create || len(missing) == 0 {
 		return d.byName, nil
 	}
-	if err := s.create(ctx, "/groups", map[string]string{"name": group, "label": "Leadline"}); err != nil {
-		return nil, err
+	if !s.grouped {
+		if err := s.create(ctx, "/groups", map[string]string{"name": group, "label": "Leadline"}); err != nil {
+			return nil, err
+		}
+		s.grouped = true
 	}
 	for _, name := range missing {
 		if err := s.create(ctx, "", s.own[name]); err != nil {

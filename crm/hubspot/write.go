@@ -56,16 +56,19 @@ func (o *objects) write(ctx context.Context, verb string, rows []pending) {
 			request.Inputs[i].Associations = worksAt(row.company)
 		}
 	}
-	reply, err := o.batch(ctx, verb, request)
-	if fault.Is(err, fault.KindBadRow) && len(rows) > 1 {
+	var reply batchReply
+	err := o.api.http.JSON(ctx, http.MethodPost, o.batchPath(verb), request, &reply)
+	o.learnPages(reply.Results)
+	switch p, status := problemIn(err); {
+	case status == http.StatusConflict:
+		err = crm.ErrStale
+	case !fault.Is(err, fault.KindBadRow):
+	case len(rows) > 1:
 		// One bad row refuses the whole call, and nothing was written. Halving finds it.
 		o.write(ctx, verb, rows[:len(rows)/2])
 		o.write(ctx, verb, rows[len(rows)/2:])
 		return
-	}
-	if p, status := problemIn(err); status == http.StatusConflict {
-		err = crm.ErrStale
-	} else if fault.Is(err, fault.KindBadRow) && p.Message != "" {
+	case p.Message != "":
 		err = o.rowError(p)
 	}
 	outcomes := make(map[string]crm.Result, 2*len(rows))

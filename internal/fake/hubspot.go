@@ -28,7 +28,8 @@ type hubspotKind struct {
 	properties map[string]hubspotProperty
 	records    map[string]map[string]string
 	// unique finds a record by "property value".
-	unique map[string]string
+	unique  map[string]string
+	grouped bool
 }
 
 type hubspotProperty struct {
@@ -78,7 +79,11 @@ func NewHubSpot() *HubSpot {
 	hubspotRoute(h, "GET /crm/properties/2026-09/{kind}", func(k *hubspotKind, _ *http.Request, _ struct{}) Reply {
 		return Reply{Body: Object{"results": slices.Collect(maps.Values(k.properties))}}
 	})
-	hubspotRoute(h, "POST /crm/properties/2026-09/{kind}/groups", func(*hubspotKind, *http.Request, struct{}) Reply {
+	hubspotRoute(h, "POST /crm/properties/2026-09/{kind}/groups", func(k *hubspotKind, _ *http.Request, _ struct{}) Reply {
+		if k.grouped {
+			return Reply{Status: http.StatusConflict, Body: hubspotProblem("OBJECT_ALREADY_EXISTS", "The group exists.", nil)}
+		}
+		k.grouped = true
 		return Reply{Status: http.StatusCreated, Body: Object{}}
 	})
 	hubspotRoute(h, "POST /crm/properties/2026-09/{kind}", func(k *hubspotKind, _ *http.Request, p hubspotProperty) Reply {

@@ -138,20 +138,21 @@ var standIn = lead.Company{Description: strings.Repeat("x", 1000), Extract: stri
 // run returns the records as far as the cache knows them. Those that are incomplete have ErrNotBought.
 func (e *estimate) run(ctx context.Context, leads []lead.Lead) ([]enrich.Result, error) {
 	results := e.Pipeline.Enrich(ctx, leads, enrich.Options{Cache: e.plan})
-	var unknown []lead.Record
+	var incomplete []lead.Record
 	for i, r := range results {
-		switch {
-		case r.Err == nil:
-		case !errors.Is(r.Err, enrich.ErrNotBought):
-			return nil, r.Err
-		case r.Record.Status == lead.NotFound:
-			results[i].Record.Status = ""
-			r.Record.Company = standIn
-			unknown = append(unknown, r.Record)
+		if r.Err == nil {
+			continue
 		}
+		if !errors.Is(r.Err, enrich.ErrNotBought) {
+			return nil, r.Err
+		}
+		if r.Record.Status == lead.NotFound { // only not yet
+			results[i].Record.Status, r.Record.Company = "", standIn
+		}
+		incomplete = append(incomplete, r.Record)
 	}
 	if e.Pipeline.Model != nil {
-		e.Pipeline.Rescore(ctx, unknown, e.plan)
+		e.Pipeline.Rescore(ctx, incomplete, e.plan)
 	}
 	return results, nil
 }
