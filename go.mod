@@ -8,6 +8,7 @@ require (
 	github.com/caarlos0/env/v11 v11.4.2
 	github.com/chromedp/cdproto v0.162.7
 	github.com/chromedp/chromedp v0.25.0
+	github.com/creack/pty v1.1.24
 	github.com/expr-lang/expr v1.18.2
 	github.com/getkin/kin-openapi v0.154.0
 	github.com/gocarina/gocsv v0.0.0-20240520201108-78e41c74b4b1

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -111,4 +112,25 @@ func TestExcludedLeadsCostNothing(t *testing.T) {
 	s.configure("exclude: company.employees < 5")
 	_, stderr := s.run(1, "enrich", file)
 	contains(t, stderr, "company.employees is not known before a look-up")
+}
+
+func TestOnlyTheirOwnNewRequestLiftsAForget(t *testing.T) {
+	s := newSite(t, toHubSpot+demoForm+`exclude: company.domain == "rival.example"`)
+	_, url := s.serve()
+	request := func(email, id string) string {
+		return s.wantHTTP(http.StatusOK, "POST", url+"/hooks/demo", formSecret, `{"email":"`+email+`"}`, "Idempotency-Key", id)
+	}
+	file := s.write("leads.csv", "email\nzora@alder.example\n")
+	request("zora@alder.example", "first")
+	eventually(t, "the contact", func() bool { return s.hubspot.Count("contacts") == 1 })
+	s.run(0, "forget", "zora@alder.example")
+	lacks(t, s.dataBytes(), "zora@")
+
+	request("zora@alder.example", "first")
+	s.wantHTTP(http.StatusUnprocessableEntity, "POST", url+"/api/v1/enrich", apiToken, `{"email":"zora@alder.example"}`)
+	equal(t, "forgotten after a redelivery and a look-up", s.preview(file).Forgotten, 1)
+	lacks(t, s.dataBytes(), "zora@")
+	request("zora@alder.example", "second")
+	equal(t, "known after a new request", s.preview(file).Known, 1)
+	contains(t, request("spy@rival.example", "third"), "rejected")
 }
