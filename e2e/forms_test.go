@@ -43,11 +43,14 @@ func TestOneSubmissionIsOneLeadAndOneAlert(t *testing.T) {
 	// Another lead goes first, so that the next calls to the CRM are one read and one write.
 	s.wantHTTP(200, "POST", base+"/hooks/demo", formSecret, `{"email":"bo@birch.example"}`)
 	s.settled(base, "bo@birch.example")
+	before, _ := s.hubspot.Calls()
 	s.hubspot.Script(fake.Reply{}, fake.Reply{Lost: true})
 
 	post("s-1", "accepted")
 	post("s-1", "duplicate")
 	s.settled(base, "ann@alder.example")
+	after, _ := s.hubspot.Calls()
+	equal(t, "calls: a read, the write whose reply is lost, and a read", after-before, 3)
 	p.kill()
 	_, base = s.serve()
 	post("s-1", "duplicate")

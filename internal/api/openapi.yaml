@@ -363,6 +363,13 @@ components:
       properties:
         lead: {$ref: "#/components/schemas/Lead"}
         status: {type: string, enum: [enriched, not_found, personal_email, waiting, failed]}
+        added:
+          type: object
+          description: The facts about the person that came from a provider, and not from them.
+          properties:
+            facts: {$ref: "#/components/schemas/Texts"}
+            source: {type: string}
+            fetched_at: {type: string, format: date-time}
         domain: {type: string}
         company: {$ref: "#/components/schemas/Company"}
         seniority: {type: string}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,8 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 
 	"github.com/leadline/leadline/internal/fake"
+	"github.com/leadline/leadline/internal/service"
+	"github.com/leadline/leadline/lead"
 )
 
 // operations returns the OpenAPI file's operations by the pattern that would serve each.
@@ -46,6 +49,25 @@ func TestOpenAPIListsTheRoutesAndWhichNeedTheToken(t *testing.T) {
 		handler.ServeHTTP(w, httptest.NewRequest(route.Method, strings.NewReplacer("{", "", "}", "").Replace(route.Path), nil))
 		if open := route.Operation.Security != nil; open == (w.Code == http.StatusUnauthorized) {
 			t.Errorf("%s without the token: status %d", pattern, w.Code)
+		}
+	}
+}
+
+func TestOpenAPINamesEveryProperty(t *testing.T) {
+	schemas := operations(t)["GET /healthz"].Spec.Components.Schemas
+	for name, value := range map[string]any{
+		"Lead": lead.Lead{}, "Record": lead.Record{}, "Company": lead.Company{}, "Score": lead.Score{},
+		"Batch": service.BatchStatus{}, "Report": service.Report{}, "Receipt": receipt{},
+	} {
+		var sent []string
+		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {
+			if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" {
+				sent = append(sent, key)
+			}
+		}
+		documented := slices.Sorted(maps.Keys(schemas[name].Value.Properties))
+		if slices.Sort(sent); !slices.Equal(sent, documented) {
+			t.Errorf("%s has %q, but openapi.yaml has %q", name, sent, documented)
 		}
 	}
 }

@@ -116,7 +116,7 @@ func (f *Form) Read(p Post) Entry {
 	text := string(p.Body)
 	if err == nil {
 		// The answers read better than the body, and leave out passwords and tokens.
-		text = cmp.Or(got.answers.String(), text)
+		text = cmp.Or(got.String(), text)
 		e.Lead, err = f.lead(got.answers)
 	}
 	if err != nil {

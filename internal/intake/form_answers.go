@@ -32,8 +32,12 @@ var (
 
 // add stops one past the limit, which is enough to refuse the submission.
 func (all *answers) add(question, alias, text string) {
+	if len(*all) > maxAnswers {
+		return
+	}
+	// A question in words, such as how they manage passwords, is no such field.
 	name := strings.ToLower(question)
-	if len(*all) > maxAnswers || !strings.Contains(name, " ") && slices.ContainsFunc(confidential, func(c string) bool { return strings.Contains(name, c) }) {
+	if !strings.Contains(name, " ") && slices.ContainsFunc(confidential, func(c string) bool { return strings.Contains(name, c) }) {
 		return
 	}
 	*all = append(*all, answer{question: lead.Clip(clean(question), maxQuestion), text: clean(text), alias: lead.Clip(alias, maxQuestion)})
