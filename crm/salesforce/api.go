@@ -79,7 +79,10 @@ func (a *api) classify(r *remote.Reply) error {
 	vendor := a.http.Gate.Vendor
 	a.noteUsage(r)
 	var problems []problem
-	if r.Status < http.StatusBadRequest || r.Decode(&problems) != nil || len(problems) == 0 {
+	if r.Status >= http.StatusBadRequest {
+		_ = r.Decode(&problems) // any other body leaves the status to speak
+	}
+	if len(problems) == 0 {
 		return nil
 	}
 	switch p := problems[0]; {

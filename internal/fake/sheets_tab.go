@@ -108,11 +108,11 @@ func (a area) values(render string) (rows [][]any) {
 func (a area) takes(rows [][]any) error {
 	for _, row := range rows {
 		if len(rows) > a.bottom-a.top || len(row) > a.right-a.left {
-			return errors.New("Requested writing within range, but tried writing outside it.")
+			return errors.New("tried writing outside the range")
 		}
 		for _, value := range row {
 			if text, _ := value.(string); len(text) > 50_000 && len(utf16.Encode([]rune(text))) > 50_000 {
-				return errors.New("Your input contains more than the maximum of 50000 characters in a single cell.")
+				return errors.New("more than the maximum of 50000 characters in a single cell")
 			}
 		}
 	}
