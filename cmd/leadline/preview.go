@@ -82,7 +82,7 @@ func printOutlay(p page, o service.Outlay, budget ledger.Budget) {
 		p.line("Model\tup to %s, at prices that the pipeline file does not give", calls)
 	}
 	if o.Slowest != "" {
-		p.line("Time\tabout %v under the rate limit of %s", time.Duration(math.Ceil(o.Seconds))*time.Second, o.Slowest)
+		p.line("Time\t%v or more under the rate limit of %s", time.Duration(math.Ceil(o.Seconds))*time.Second, o.Slowest)
 	}
 }
 

@@ -112,7 +112,8 @@ func (c *Client) Deliver(ctx context.Context, deliveries []crm.Delivery) []error
 	if c.companies == nil {
 		return crm.Errors(c.contactSync.Deliver(ctx, deliveries))
 	}
-	p := &placement{objects: c.contacts, client: c, deliveries: deliveries, company: map[string]string{}, linked: map[string]bool{}}
+	p := &placement{objects: c.contacts, client: c, deliveries: deliveries}
+	p.company, p.linked, p.absent = map[string]string{}, map[string]bool{}, map[string]bool{}
 	return p.deliver(ctx)
 }
 

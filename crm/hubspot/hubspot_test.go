@@ -88,6 +88,23 @@ func TestManyLongDomainsFitTheSearch(t *testing.T) {
 	}
 }
 
+func TestCallsForAHundredNewContacts(t *testing.T) {
+	account := newAccount(t)
+	client := newClient(t, account, withCompanies, new(crmtest.Journal))
+	crmtest.Deliver(t, client, crmtest.Record("first@alder.example"))
+	for round, want := range []int{6, 3} { // at new companies, then at the same ones
+		var records []lead.Record
+		for i := range hubspot.BatchSize {
+			records = append(records, crmtest.Record(fmt.Sprintf("p%d@co%d.example", round, i)))
+		}
+		before, _ := account.Calls()
+		crmtest.Deliver(t, client, records...)
+		if after, _ := account.Calls(); after-before != want {
+			t.Errorf("round %d took %d calls, want %d", round, after-before, want)
+		}
+	}
+}
+
 func TestARefreshCreatesNoCompany(t *testing.T) {
 	account := newAccount(t)
 	account.Edit("a@alder.example", nil)

@@ -20,7 +20,7 @@ var ErrInFlight = errors.New("work is in flight")
 // Erasure says what Erase found.
 type Erasure struct {
 	Submissions int `json:"submissions"`
-	// Copies are the person's records at destinations, which stay.
+	// Copies are the records at destinations that we had values for. They stay.
 	Copies []Copy `json:"copies,omitempty"`
 }
 
@@ -41,7 +41,8 @@ func (l *Ledger) Erase(ctx context.Context, email string) (e Erasure, err error)
 		if inFlight = t.one(`SELECT 1 FROM jobs WHERE email = ? AND lease IS NOT NULL`, args{email}, new(int)); inFlight {
 			return nil
 		}
-		e.Copies = listIn(t, `SELECT DISTINCT store, remote_id FROM journal WHERE key = ? AND remote_id <> '' ORDER BY store, remote_id`,
+		e.Copies = listIn(t, `SELECT DISTINCT store, remote_id FROM journal WHERE key = ? AND remote_id <> ''
+			AND changes NOT IN ('null', '[]') ORDER BY store, remote_id`,
 			args{email}, func(c *Copy) args { return args{&c.Store, &c.RemoteID} })
 		erased := t.erase(emails)
 		// Each submission becomes a blank reject, so that its batch still adds up and a redelivery is still known.

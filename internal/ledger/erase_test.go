@@ -50,7 +50,8 @@ func erasesEverywhere(s suite) {
 	o.Errs[1] = fault.BadRow("a duplicate of %s", email)
 	s.ok(s.SaveRecords(s.ctx, o, results(o, lead.Hot)))
 	s.ok(s.Save(s.ctx, []*crm.Entry{
-		{Store: "hubspot/contacts", Key: email, RemoteID: "7"},
+		{Store: "hubspot/contacts", Key: email, RemoteID: "7", Changes: []crm.Change{{Field: "firstname", New: "Dee"}}},
+		{Store: "hubspot/links", Key: email, RemoteID: "7"},
 		{Store: "hubspot/companies", Key: "alder.example", Changes: []crm.Change{{Field: "contact", New: email}}},
 	}))
 	keys := []string{enrich.MessageKey("hello"), enrich.PersonKey(email), "brief/" + email + "/1", enrich.PersonKey("x" + email)}
@@ -116,8 +117,8 @@ func visits(s suite) {
 	s.want("idle", s.Idle(s.ctx, b.Batch), ErrInFlight)
 }
 
-// Pages that were split keep copies of rows, which deleting the row does not reach.
-func TestNoCopyOfAnAddressStaysInTheFiles(t *testing.T) {
+// Retention relies on this: it deletes and empties the log, and checks no page.
+func TestDeletedRowsLeaveNoCopyInTheFiles(t *testing.T) {
 	dir := t.TempDir()
 	s := suite{T: t, Ledger: must(OpenSQLite(t.Context(), dir)), ctx: t.Context()}
 	defer s.Close()
@@ -132,13 +133,6 @@ func TestNoCopyOfAnAddressStaysInTheFiles(t *testing.T) {
 		erased = append(erased, rows[i].Lead.Email)
 	}
 	s.ok(errors.Join(s.write(s.ctx, func(t *tx) error { t.erase(erased); return nil }), s.checkpoint(s.ctx)))
-	left := func() []string {
-		files := slices.Concat(must(os.ReadFile(filepath.Join(dir, "ledger.db"))), must(os.ReadFile(filepath.Join(dir, "ledger.db-wal"))))
-		return slices.DeleteFunc(slices.Clone(erased), func(email string) bool { return !bytes.Contains(files, []byte(email)) })
-	}
-	t.Log("left after deleting the rows:", len(left()))
-	for _, email := range left() {
-		must(s.Scrub(s.ctx, email))
-	}
-	s.want("addresses left", left(), "[]")
+	files := slices.Concat(must(os.ReadFile(filepath.Join(dir, "ledger.db"))), must(os.ReadFile(filepath.Join(dir, "ledger.db-wal"))))
+	s.want("addresses left", slices.DeleteFunc(erased, func(email string) bool { return !bytes.Contains(files, []byte(email)) }), "[]")
 }

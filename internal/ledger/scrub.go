@@ -95,9 +95,8 @@ func (t *tx) scrub(p prose, keys []any, email string) (changed int) {
 	return changed
 }
 
-// wipe leaves no copy of a deleted text in SQLite's files. Deleting overwrites a row, but not
-// the copies left where it stood before its page was split. Only a rebuild removes those,
-// and it holds up every writer, so it is done only when there is one.
+// wipe leaves no copy of a deleted text in SQLite's files. Deleting overwrites a row, so the pages
+// are only checked. A rebuild removes whatever is left, but holds up every writer.
 func (l *Ledger) wipe(ctx context.Context, text string) error {
 	if l.reader.dialect != sqlite {
 		return nil

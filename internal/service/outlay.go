@@ -12,6 +12,9 @@ import (
 	"github.com/leadline/leadline/internal/ledger"
 )
 
+// companyStep is the step under which providers book their look-ups of domains.
+const companyStep = "company"
+
 // Outlay is what a run would use.
 type Outlay struct {
 	// Credits is the cost if every look-up finds a match. MostCredits is higher when a miss goes on to a dearer provider.
@@ -22,7 +25,7 @@ type Outlay struct {
 	// MostModelUSD is a ceiling, and is 0 when the model's prices are not known.
 	ModelUSD     float64 `json:"model_usd"`
 	MostModelUSD float64 `json:"most_model_usd"`
-	// Seconds is the least time that the rate limits allow, and Slowest the vendor that sets it.
+	// Seconds is roughly the time that the rate limits impose, and Slowest the vendor that sets it.
 	Seconds float64 `json:"seconds"`
 	Slowest string  `json:"slowest,omitempty"`
 }
@@ -34,7 +37,7 @@ func (s Service) outlay(ctx context.Context, wants map[enrich.Account]enrich.Wan
 	calls := map[string]float64{}
 	for account, want := range wants {
 		perCall, most := 1, want.Most.Credits
-		if i := slices.IndexFunc(s.Pipeline.Providers, func(p enrich.Provider) bool { return p.Terms().Name == account.Vendor }); i >= 0 && account.Step == "company" {
+		if i := slices.IndexFunc(s.Pipeline.Providers, func(p enrich.Provider) bool { return p.Terms().Name == account.Vendor }); i >= 0 && account.Step == companyStep {
 			perCall = max(s.Pipeline.Providers[i].Terms().PerCall, 1)
 			for _, next := range s.Pipeline.Providers[i+1:] {
 				most = max(most, float64(want.Keys)*next.Terms().Credits)

@@ -75,7 +75,7 @@ func (s Service) Estimate(ctx context.Context, file *intake.File, source string)
 		p.Sample = len(p.sample)
 	}
 	var err error
-	p.Outlay, err = s.outlay(ctx, e.plan.Wants(), e.deliveries)
+	p.Outlay, err = s.outlay(ctx, e.wants(ctx), e.deliveries)
 	return p, err
 }
 
@@ -132,9 +132,6 @@ func (e *estimate) add(ctx context.Context, rows []ledger.Arrival) error {
 	return err
 }
 
-// standIn is as much as the model is shown of a company. It prices the calls that follow a look-up, and goes nowhere else.
-var standIn = lead.Company{Description: strings.Repeat("x", 1000), Extract: strings.Repeat("x", 1500)}
-
 // run returns the records as far as the cache knows them. Those that are incomplete have ErrNotBought.
 func (e *estimate) run(ctx context.Context, leads []lead.Lead) ([]enrich.Result, error) {
 	results := e.Pipeline.Enrich(ctx, leads, enrich.Options{Cache: e.plan})
@@ -147,14 +144,34 @@ func (e *estimate) run(ctx context.Context, leads []lead.Lead) ([]enrich.Result,
 			return nil, r.Err
 		}
 		if r.Record.Status == lead.NotFound { // only not yet
-			results[i].Record.Status, r.Record.Company = "", standIn
+			results[i].Record.Status = ""
 		}
-		incomplete = append(incomplete, r.Record)
+		if r.Record.Lead.Message != "" || !r.Record.Company.Thin() {
+			incomplete = append(incomplete, r.Record)
+		}
 	}
-	if e.Pipeline.Model != nil {
-		e.Pipeline.Rescore(ctx, incomplete, e.plan)
-	}
+	// The pipeline stopped short of the model for these, which can be asked about what is known already.
+	e.Pipeline.Rescore(ctx, incomplete, e.plan)
 	return results, nil
+}
+
+// wants returns what the run would buy, with a model call for each company that it would look up.
+func (e *estimate) wants(ctx context.Context) map[enrich.Account]enrich.Want {
+	wants, companies := e.plan.Wants(), 0
+	for account, want := range wants {
+		if account.Step == companyStep {
+			companies += want.Keys
+		}
+	}
+	// Each is priced at the most that the model is shown of a company.
+	longest := lead.Record{Company: lead.Company{Description: strings.Repeat("x", 1000), Extract: strings.Repeat("x", 1500)}}
+	one := &enrich.Plan{Cache: &enrich.MemoryCache{}}
+	e.Pipeline.Rescore(ctx, []lead.Record{longest}, one)
+	for account, each := range one.Wants() {
+		want := wants[account]
+		wants[account] = enrich.Want{Keys: want.Keys + companies, Most: want.Most.Add(enrich.Cost{USD: each.Most.USD * float64(companies)})}
+	}
+	return wants
 }
 
 // mayGo reports whether a lead goes to a destination, or may once its facts are bought.
