@@ -13,7 +13,7 @@ type Cache interface {
 	Get(ctx context.Context, keys []string) (map[string]Entry, error)
 	// Claim returns the keys that the caller may now buy. It leaves out those that
 	// are being bought, or were saved after the caller read them. When a budget
-	// allows none of them it returns a fault.
+	// allows none of them it returns a fault. The claim lasts until Settle, or soon after ctx ends.
 	Claim(ctx context.Context, order Order) ([]string, error)
 	// Settle stores what was bought and ends the claim, also on keys without a value.
 	Settle(ctx context.Context, receipt Receipt) error

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// CallLimit bounds one purchase. A Cache may hand a claim that is older to someone else.
+	// CallLimit bounds one purchase.
 	CallLimit = 75 * time.Second
 	// A key that someone else is buying is read again at these intervals.
 	firstRecheck, lastRecheck = 10 * time.Millisecond, 100 * time.Millisecond
@@ -126,7 +126,8 @@ func (p Purchase[T]) call(ctx context.Context, cache Cache, keys []string, s she
 		order.Seen[key] = s.savedAt[key]
 	}
 	// From here on a shutdown waits for us: dropping the reply would mean paying again.
-	ctx = context.WithoutCancel(ctx)
+	ctx, ended := context.WithCancel(context.WithoutCancel(ctx))
+	defer ended()
 	claimed, err := cache.Claim(ctx, order)
 	if err != nil {
 		return failAll(out, keys, err)

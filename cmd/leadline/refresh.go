@@ -13,6 +13,7 @@ import (
 
 func (c *cli) refreshCommand() *cobra.Command {
 	var age app.Duration
+	var from string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "refresh",
@@ -24,12 +25,23 @@ func (c *cli) refreshCommand() *cobra.Command {
 			age = s.Config.Refresh.Age()
 		}
 		c.introduce(s)
+		if from != "" {
+			batch, err := s.Adopt(ctx, from)
+			return c.see(ctx, s, batch, err, asJSON, "")
+		}
 		batch, err := s.Refresh(ctx, age)
 		return c.see(ctx, s, batch, err, asJSON, "No lead's facts are older than "+age.String()+".")
 	})
 	cmd.Flags().Var(&age, "older-than", "how old facts must be, such as 30d; 0 means all (default: refresh.older_than, or 90d)")
 	cmd.Flags().Lookup("older-than").DefValue = ""
+	cmd.Flags().StringVar(&from, "from", "", "instead, take in the contacts of this `destination` (hubspot) that the ledger lacks")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the summary as JSON")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if from != "" && cmd.Flags().Changed("older-than") {
+			return usagef("--from and --older-than are separate runs")
+		}
+		return nil
+	}
 	return cmd
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/leadline/leadline/enrich"
 )
 
-// claimTime outlasts the longest call. A process that dies holds up its keys no longer.
-const claimTime = enrich.CallLimit + 5*time.Second
+// claimTime is how long a process that dies holds up the keys that it was buying.
+const claimTime = 30 * time.Second
 
 // Cache is the ledger as an enrich.Cache.
 type Cache struct {
@@ -58,7 +58,23 @@ func (c Cache) Claim(ctx context.Context, order enrich.Order) (granted []string,
 	if err != nil {
 		return nil, err
 	}
+	if len(granted) > 0 {
+		c.extend(ctx, granted)
+	}
 	return granted, refusal
+}
+
+// extend keeps a claim alive for as long as its call runs.
+func (c Cache) extend(ctx context.Context, keys []string) {
+	timer := time.AfterFunc(claimTime/3, func() {
+		c.extend(ctx, keys)
+		_ = c.ledger.write(ctx, func(t *tx) error { // the next try still comes in time
+			t.exec(`UPDATE cache SET claimed_until = ? WHERE key IN (?*) AND claimed_until > 0`, t.now.Add(claimTime), keys)
+			t.exec(`UPDATE holds SET until_at = ? WHERE key IN (?*) AND until_at > ?`, t.now.Add(claimTime), keys, t.now)
+			return nil
+		})
+	})
+	context.AfterFunc(ctx, func() { timer.Stop() })
 }
 
 // Settle implements enrich.Cache.

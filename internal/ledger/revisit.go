@@ -61,10 +61,11 @@ func (l *Ledger) Revisit(ctx context.Context, b Batch, s Selection) (Batch, erro
 	return b, err
 }
 
-// CountRows sets the size of a batch that did not know it at its start.
-func (l *Ledger) CountRows(ctx context.Context, batch int64) error {
+// Seal starts a batch whose size was not known until its import ended.
+func (l *Ledger) Seal(ctx context.Context, batch int64) error {
 	return l.write(ctx, func(t *tx) error {
-		t.exec(`UPDATE batches SET row_count = rejected + (SELECT COUNT(*) FROM submissions WHERE batch_id = batches.id) WHERE id = ?`, batch)
+		t.exec(`UPDATE batches SET state = 'running', row_count = rejected + (SELECT COUNT(*) FROM submissions WHERE batch_id = batches.id)
+			WHERE id = ? AND state = 'importing'`, batch)
 		return nil
 	})
 }

@@ -63,7 +63,7 @@ func (t *tx) hold(b Budget, keys []string, most enrich.Cost, until time.Time) {
 // book replaces what was held with what was spent.
 func (t *tx) book(batch int64, b Budget, r enrich.Receipt) {
 	if b.set() && len(r.Claimed) > 0 {
-		t.exec(`DELETE FROM holds WHERE key IN (?*) AND until_at > ? OR day < ?`, r.Claimed, t.now, day(t.now.Add(-claimTime)))
+		t.exec(`DELETE FROM holds WHERE key IN (?*) AND until_at > ? OR day < ?`, r.Claimed, t.now, day(t.now.Add(-enrich.CallLimit)))
 	}
 	t.exec(`INSERT INTO spend (day, batch_id, vendor, step, calls, credits, usd, input_tokens, output_tokens, bought, hits)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (day, batch_id, vendor, step) DO UPDATE SET

@@ -111,6 +111,9 @@ func (h *host) ensure(ctx context.Context) error {
 	if joined, err := h.Ledger.Join(ctx, h.Worker.Self); err != nil || !joined {
 		return err
 	}
+	if err := h.Expire(ctx); err != nil {
+		return err
+	}
 	ctx, h.cancel = context.WithCancel(ctx)
 	h.done = make(chan error, 1)
 	go func() { h.done <- h.Worker.Run(ctx) }()

@@ -40,7 +40,7 @@ func (s Service) Work(ctx context.Context) error {
 }
 
 func (s Service) chores(ctx context.Context) error {
-	return s.refreshIfOwed(ctx)
+	return errors.Join(s.Expire(ctx), s.refreshIfOwed(ctx))
 }
 
 // refreshIfOwed runs the scheduled refresh once, however many ticks or processes ask for it.
