@@ -15,7 +15,7 @@ lint:
 	golangci-lint run
 
 bench:
-	go run ./bench/throughput
+	go test ./bench -bench . -benchtime 1x -timeout 60m
 
 # One archive per platform, with the docs and the example.
 dist:
