@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -119,6 +120,9 @@ func (c *cli) reading(run action) func(*cobra.Command, []string) error {
 // working runs an action that needs the pipeline, and the same one as any running service.
 func (c *cli) working(run action) func(*cobra.Command, []string) error {
 	return c.reading(func(ctx context.Context, s service.Service, args []string) error {
+		// Never touched, this costs no memory itself, but has the collector run far less often on our
+		// small heap. Unlike a higher GOGC, it adds as few megabytes to a huge file as to a small one.
+		defer runtime.KeepAlive(make([]byte, 28<<20))
 		if err := s.Wire(nil); err != nil {
 			return err
 		}

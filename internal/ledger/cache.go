@@ -40,7 +40,7 @@ func (c Cache) Get(ctx context.Context, keys []string) (map[string]enrich.Entry,
 // Claim implements enrich.Cache.
 func (c Cache) Claim(ctx context.Context, order enrich.Order) (granted []string, err error) {
 	var refusal error
-	err = c.ledger.write(ctx, func(t *tx) error {
+	err = c.ledger.writeSoon(ctx, func(t *tx) error {
 		var room int
 		room, refusal = t.room(c.budget, order)
 		granted = nil
@@ -79,7 +79,7 @@ func (c Cache) extend(ctx context.Context, keys []string) {
 
 // Settle implements enrich.Cache.
 func (c Cache) Settle(ctx context.Context, r enrich.Receipt) error {
-	return c.ledger.write(ctx, func(t *tx) error {
+	return c.ledger.writeSoon(ctx, func(t *tx) error {
 		for _, key := range r.Claimed {
 			if value, ok := r.Values[key]; ok {
 				t.exec(`UPDATE cache SET value = ?, saved_at = ?, claimed_until = 0 WHERE key = ?`, string(value), t.now.UnixMicro(), key)

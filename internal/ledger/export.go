@@ -48,17 +48,17 @@ func (l *Ledger) AllRecords(ctx context.Context) iter.Seq2[*lead.Record, error] 
 // was given there. One that has not come through the pipeline is waiting or failed.
 func (l *Ledger) BatchRecords(ctx context.Context, batch int64) iter.Seq2[*lead.Record, error] {
 	return pages(func(after int64) ([]numbered, error) {
-		var rows []numbered
+		rows := make([]numbered, 0, pageSize)
 		var open []int64
 		err := l.reader.each(ctx, `SELECT s.id, s.lead, l.record FROM submissions s LEFT JOIN leads l ON l.email = s.email AND l.version >= s.id
 			WHERE s.batch_id = ? AND s.id > ? ORDER BY s.id LIMIT ?`, args{batch, after, pageSize}, func(scan scanner) error {
-			var n numbered
+			rows = append(rows, numbered{})
+			n := &rows[len(rows)-1]
 			var given lead.Lead
 			err := scan(&n.id, jsonIn{&given}, jsonIn{&n.record})
 			if n.record.Lead = given; n.record.Status == "" {
 				n.record.Status, open = lead.Waiting, append(open, n.id)
 			}
-			rows = append(rows, n)
 			return err
 		})
 		if err != nil || len(open) == 0 {

@@ -5,14 +5,18 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"strings"
+	"slices"
 	"time"
+
+	"github.com/leadline/leadline/internal/remote"
 )
 
 const (
 	// A commit takes in waiting writes for at most this long, which bounds what a demo request waits behind.
 	commitWindow = 10 * time.Millisecond
 	maxGroup     = 512
+	// gatherFor is how long writes that are in no hurry wait for company.
+	gatherFor = 5 * time.Millisecond
 )
 
 var errClosed = errors.New("the ledger is closed")
@@ -31,18 +35,28 @@ type writer struct {
 }
 
 type request struct {
-	change func(*tx) error
-	result chan error
+	change  func(*tx) error
+	result  chan error
+	patient bool
 }
 
 // write runs change in a transaction and returns once that is durable. The
-// change may run twice, so it sets what it returns rather than adding to it.
+// change may run more than once, so it sets what it returns rather than adding to it.
 func (l *Ledger) write(ctx context.Context, change func(*tx) error) error {
-	r := &request{change: change, result: make(chan error, 1)}
+	return l.writer.submit(ctx, &request{change: change})
+}
+
+// writeSoon is write for the many small changes of a list's vendor calls, which are cheaper in larger groups.
+func (l *Ledger) writeSoon(ctx context.Context, change func(*tx) error) error {
+	return l.writer.submit(ctx, &request{change: change, patient: !remote.IsLive(ctx)})
+}
+
+func (w *writer) submit(ctx context.Context, r *request) error {
+	r.result = make(chan error, 1)
 	select {
-	case l.writer.queue <- r:
+	case w.queue <- r:
 		return <-r.result
-	case <-l.writer.quit:
+	case <-w.quit:
 		return errClosed
 	case <-ctx.Done():
 		return ctx.Err()
@@ -56,7 +70,7 @@ func startWriter(db *sql.DB, d dialect) *writer {
 		for {
 			select {
 			case first := <-w.queue:
-				w.serve(first)
+				w.serve(w.gather(first))
 			case <-w.quit:
 				w.disconnect()
 				return
@@ -71,32 +85,51 @@ func (w *writer) stop() {
 	<-w.done
 }
 
-func (w *writer) serve(first *request) {
+// gather adds to a patient write those that come soon after, up to the first that is not patient.
+func (w *writer) gather(first *request) []*request {
 	group := []*request{first}
-	changed := false
+	if !first.patient {
+		return group
+	}
+	for deadline := time.After(gatherFor); len(group) < maxGroup && group[len(group)-1].patient; {
+		select {
+		case next := <-w.queue:
+			group = append(group, next)
+		case <-deadline:
+			return group
+		}
+	}
+	return group
+}
+
+func (w *writer) serve(group []*request) {
+	culprit := -1
 	err := w.transact(func(t *tx) error {
-		for start := time.Now(); ; {
-			if err := t.run(group[len(group)-1].change); err != nil {
+		for i, start := 0, time.Now(); i < len(group); i++ {
+			if err := t.run(group[i].change); err != nil {
+				culprit = i
 				return err
 			}
-			if changed = true; len(group) == maxGroup || time.Since(start) > commitWindow {
-				return nil
-			}
-			select {
-			case next := <-w.queue:
-				group, changed = append(group, next), false
-			default:
-				return nil
+			if i == len(group)-1 && len(group) < maxGroup && time.Since(start) < commitWindow {
+				select {
+				case next := <-w.queue:
+					group = append(group, next)
+				default:
+				}
 			}
 		}
+		return nil
 	})
-	for i, r := range group {
-		if err != nil && !changed && i < len(group)-1 {
-			// The last change failed, which must not fail those that only shared its commit.
-			r.result <- w.transact(func(t *tx) error { return t.run(r.change) })
-		} else {
+	if culprit < 0 {
+		for _, r := range group {
 			r.result <- err
 		}
+		return
+	}
+	// One change failed, which must not fail those that only shared its commit.
+	group[culprit].result <- err
+	if others := slices.Delete(group, culprit, culprit+1); len(others) > 0 {
+		w.serve(others)
 	}
 }
 
@@ -139,88 +172,4 @@ func (w *writer) disconnect() {
 		_ = w.conn.Raw(func(any) error { return driver.ErrBadConn })
 		w.conn = nil
 	}
-}
-
-// tx is a write in progress. Its first error sticks and turns the later
-// statements into no-ops, so a change reads as a plain list of them.
-type tx struct {
-	stmts *statements
-	now   time.Time
-	err   error
-}
-
-func (t *tx) run(change func(*tx) error) error {
-	t.now = time.Now()
-	if err := change(t); t.err == nil {
-		return err
-	}
-	return t.err
-}
-
-// exec returns the number of rows changed.
-func (t *tx) exec(query string, values ...any) int {
-	if t.err != nil {
-		return 0
-	}
-	var stmt *sql.Stmt
-	var result sql.Result
-	var n int64
-	if stmt, t.err = t.stmts.prepare(context.Background(), query); t.err != nil {
-		return 0
-	}
-	if result, t.err = stmt.ExecContext(context.Background(), t.stmts.dialect.bind(values)...); t.err == nil {
-		n, t.err = result.RowsAffected()
-	}
-	return int(n)
-}
-
-// one scans the first row and reports whether there was one.
-func (t *tx) one(query string, values args, dest ...any) bool {
-	if t.err != nil {
-		return false
-	}
-	err := t.stmts.one(context.Background(), query, values, dest...)
-	if !errors.Is(err, ErrNotFound) {
-		t.err = err
-	}
-	return err == nil
-}
-
-func (t *tx) each(query string, values args, row func(scanner) error) {
-	if t.err == nil {
-		t.err = t.stmts.each(context.Background(), query, values, row)
-	}
-}
-
-// listIn is list inside a write.
-func listIn[T any](t *tx, query string, values args, fields func(*T) args) (all []T) {
-	if t.err == nil {
-		all, t.err = list(context.Background(), t.stmts, query, values, fields)
-	}
-	return all
-}
-
-// insert runs a statement with "VALUES ?*" for many rows, in a few fixed sizes so that few statements are prepared.
-func (t *tx) insert(query string, rows []args) {
-	for _, size := range []int{16, 4, 1} {
-		if len(rows) < size {
-			continue
-		}
-		tuple := "(" + strings.Repeat("?,", len(rows[0])-1) + "?)"
-		sized := strings.Replace(query, "VALUES ?*", "VALUES "+strings.Repeat(tuple+",", size-1)+tuple, 1)
-		values := make(args, 0, size*len(rows[0]))
-		for ; len(rows) >= size; rows = rows[size:] {
-			values = values[:0]
-			for _, row := range rows[:size] {
-				values = append(values, row...)
-			}
-			t.exec(sized, values...)
-		}
-	}
-}
-
-// nextID returns the first free id of a table. No other writer runs, so the ones after it are free too.
-func (t *tx) nextID(table string) (id int64) {
-	t.one(`SELECT COALESCE(MAX(id), 0) + 1 FROM `+table, nil, &id)
-	return id
 }
