@@ -1,7 +1,7 @@
 package lead
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -131,7 +131,11 @@ type Reason struct {
 func (r Reason) String() string {
 	s := r.Name + ": " + string(r.Verdict)
 	if r.Verdict == Yes {
-		s += fmt.Sprintf(" %+d", r.Points)
+		s += " "
+		if r.Points > 0 {
+			s += "+"
+		}
+		s += strconv.Itoa(r.Points)
 	}
 	if r.Why != "" {
 		s += " (" + r.Why + ")"

@@ -16,8 +16,6 @@ const (
 	pollEvery = 100 * time.Millisecond
 	// breather lets demo requests that arrive together share a chunk.
 	breather = 4 * time.Millisecond
-	// linger is how long a list's deliveries wait to fill a call.
-	linger = 5 * time.Second
 )
 
 // Dispatcher keeps a process's share of each queue topped up from the jobs that are due.
@@ -93,7 +91,8 @@ func (d *Dispatcher) round(ctx context.Context) error {
 			}
 		}
 		chunking := d.queues[i].Chunking
-		chunking.Full = !b.Live && b.Queue != ledger.Enrich && now.Sub(b.Due) < linger && stillEnriching(backlogs, held, b.Batch, now)
+		flushAt := b.Due.Add(d.queues[i].Linger)
+		chunking.Full = !b.Live && now.Before(flushAt) && stillEnriching(backlogs, held, b.Batch, flushAt)
 		if free <= 0 || chunking.Full && b.Open < chunking.Jobs {
 			continue
 		}
@@ -119,11 +118,11 @@ func (d *Dispatcher) lastTurn(b ledger.Backlog) int {
 	return d.served[b.Batch]
 }
 
-// stillEnriching reports whether more of a batch's deliveries are about to come.
-func stillEnriching(backlogs []ledger.Backlog, held []ledger.Held, batch int64, now time.Time) bool {
+// stillEnriching reports whether more of a batch's deliveries may come before a time.
+func stillEnriching(backlogs []ledger.Backlog, held []ledger.Held, batch int64, before time.Time) bool {
 	working := slices.ContainsFunc(held, func(h ledger.Held) bool { return h.Queue == ledger.Enrich && !h.Live })
 	return slices.ContainsFunc(backlogs, func(b ledger.Backlog) bool {
-		return b.Batch == batch && b.Queue == ledger.Enrich && (working || !b.Due.IsZero() && b.Due.Before(now.Add(linger)))
+		return b.Batch == batch && b.Queue == ledger.Enrich && (working || !b.Due.IsZero() && b.Due.Before(before))
 	})
 }
 

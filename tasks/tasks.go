@@ -38,6 +38,8 @@ func Lane(ledgerID string, live bool) string {
 type Queue struct {
 	Name     string
 	Chunking ledger.Chunking
+	// Linger is how long a list's jobs wait to fill a chunk while more are coming.
+	Linger time.Duration
 	// Live and Bulk are the chunks that one process works on at once, in each lane.
 	// A queue that hangs fills only its own share, and so delays no other.
 	Live, Bulk int

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"slices"
+	"time"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/lead"
@@ -16,6 +17,8 @@ type Route struct {
 	When *rule.Condition
 	// BatchSize is the most deliveries in one call of Deliver.
 	BatchSize int
+	// Linger, if set, replaces the 5 s for which a list's deliveries wait to fill such a call.
+	Linger time.Duration
 	// Serial allows one such call at a time, across all workers.
 	Serial bool
 }

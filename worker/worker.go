@@ -2,6 +2,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -19,6 +20,7 @@ import (
 
 const (
 	tendEvery = time.Second
+	linger = 5 * time.Second
 	// grace is how long a shutdown waits for paid calls in flight.
 	grace = 20 * time.Second
 )
@@ -76,7 +78,9 @@ func (w *Worker) Run(ctx context.Context) error {
 func (w *Worker) queues() []tasks.Queue {
 	queues := []tasks.Queue{{Name: ledger.Enrich, Chunking: ledger.Chunking{Jobs: 500, Companies: 50}, Live: 64, Bulk: 8}}
 	for _, r := range w.Routes {
-		queues = append(queues, tasks.Queue{Name: r.Name, Chunking: ledger.Chunking{Jobs: r.BatchSize, Serial: r.Serial}, Live: 8, Bulk: 8})
+		queues = append(queues, tasks.Queue{
+			Name: r.Name, Chunking: ledger.Chunking{Jobs: r.BatchSize, Serial: r.Serial}, Linger: cmp.Or(r.Linger, linger), Live: 8, Bulk: 8,
+		})
 	}
 	return queues
 }

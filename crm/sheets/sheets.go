@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/leadline/leadline/crm"
 	"github.com/leadline/leadline/internal/remote"
@@ -19,6 +20,8 @@ import (
 const (
 	BaseURL   = "https://sheets.googleapis.com"
 	PerSecond = 1
+	// Linger is how long a list's rows wait for more, since each delivery reads the sheet anew.
+	Linger = 10 * time.Second
 	BatchSize = 1000
 )
 

@@ -105,7 +105,10 @@ func (c *Client) Companies(ctx context.Context, domains []string) (map[string]en
 	found := make(map[string]enrich.Finding, len(domains))
 	var open []string
 	for _, domain := range domains {
-		i := slices.IndexFunc(orgs, func(o *organization) bool { return o.owns(domain) || len(domains) == 1 && o.domain() == "" })
+		i := slices.IndexFunc(orgs, func(o *organization) bool { return o.PrimaryDomain == domain })
+		if i < 0 {
+			i = slices.IndexFunc(orgs, func(o *organization) bool { return o.owns(domain) || len(domains) == 1 && o.domain() == "" })
+		}
 		if i < 0 {
 			open = append(open, domain)
 			continue

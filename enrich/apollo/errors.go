@@ -22,7 +22,9 @@ func classify(r *remote.Reply) error {
 		Status  string          `json:"status"`
 		Details json.RawMessage `json:"error_details"`
 	}
-	_ = json.Unmarshal(r.Body, &body) // a 401 is plain text
+	if r.Status >= http.StatusBadRequest || bytes.Contains(r.Body, []byte(`"failed"`)) {
+		_ = json.Unmarshal(r.Body, &body) // a 401 is plain text
+	}
 	failed := r.Status >= http.StatusBadRequest || body.Status == "failed"
 	switch {
 	case !failed:

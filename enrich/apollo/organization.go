@@ -38,7 +38,7 @@ func (o *organization) exists() bool {
 func (o *organization) domain() string { return lead.Domain(cmp.Or(o.PrimaryDomain, o.Website)) }
 
 func (o *organization) owns(domain string) bool {
-	return o.PrimaryDomain == domain || o.domain() == domain || lead.Domain(o.Website) == domain
+	return o.domain() == domain || lead.Domain(o.Website) == domain
 }
 
 func (o *organization) company() *lead.Company {

@@ -5,14 +5,12 @@ package model
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/shared"
 
 	"github.com/leadline/leadline/enrich"
 	"github.com/leadline/leadline/internal/remote"
@@ -63,7 +61,7 @@ type Config struct {
 type Client struct {
 	settings   Settings
 	http       *remote.Client
-	chat       openai.ChatCompletionService
+	sdk        openai.Client
 	embeddings openai.EmbeddingService
 	places     remote.Places
 }
@@ -86,11 +84,11 @@ func New(c Config) *Client {
 	if c.Key != "" {
 		client.Header = http.Header{"Authorization": {"Bearer " + c.Key}}
 	}
-	// The services are built alone, because openai.NewClient would add the environment's key to any server's requests.
+	// These are built by hand, because openai.NewClient would add the environment's key to any server's requests.
 	options := []option.RequestOption{option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0)}
 	return &Client{
 		settings: s, http: client, places: make(remote.Places, cmp.Or(s.Concurrency, defaultConcurrency)),
-		chat: openai.NewChatCompletionService(options...), embeddings: openai.NewEmbeddingService(options...),
+		sdk: openai.Client{Options: options}, embeddings: openai.NewEmbeddingService(options...),
 	}
 }
 
@@ -116,66 +114,9 @@ func (c *Client) Most(p enrich.Prompt) enrich.Cost {
 	return c.cost(usage{PromptTokens: len(p.Instructions) + len(p.Data) + len(p.Schema) + framing, CompletionTokens: c.maxTokens(p.MaxTokens)})
 }
 
-// Complete implements enrich.Model.
-func (c *Client) Complete(ctx context.Context, p enrich.Prompt) (string, enrich.Cost, error) {
-	params := c.params(p)
-	if p.Schema != nil {
-		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Strict: openai.Bool(true), Schema: p.Schema},
-		}
-	}
-	message, cost, err := c.send(ctx, params)
-	return message.Content, cost, err
-}
-
-func (c *Client) params(p enrich.Prompt) openai.ChatCompletionNewParams {
-	messages := []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(p.Instructions), openai.UserMessage(p.Data)}
-	params := openai.ChatCompletionNewParams{Model: c.settings.Name, Messages: messages, ReasoningEffort: shared.ReasoningEffort(c.settings.ReasoningEffort)}
-	if limit := openai.Int(int64(c.maxTokens(p.MaxTokens))); c.settings.MaxTokensField == "max_tokens" {
-		params.MaxTokens = limit
-	} else {
-		params.MaxCompletionTokens = limit
-	}
-	return params
-}
-
 func (c *Client) maxTokens(wanted int) int {
 	if c.settings.ReasoningEffort != "none" {
 		wanted += reasoningRoom
 	}
 	return cmp.Or(c.settings.MaxTokens, wanted)
-}
-
-// completion holds the few fields that we read. The SDK's own type takes several times as long to decode.
-type completion struct {
-	Choices []struct {
-		FinishReason string  `json:"finish_reason"`
-		Message      message `json:"message"`
-	} `json:"choices"`
-	Usage usage `json:"usage"`
-}
-
-type message struct {
-	Content   string     `json:"content"`
-	Refusal   string     `json:"refusal"`
-	ToolCalls []toolCall `json:"tool_calls"`
-}
-
-func (c *Client) send(ctx context.Context, params openai.ChatCompletionNewParams) (message, enrich.Cost, error) {
-	var reply completion
-	if _, err := c.chat.New(ctx, params, option.WithResponseBodyInto(&reply)); err != nil {
-		return message{}, enrich.Cost{}, err
-	}
-	cost := c.cost(reply.Usage)
-	if len(reply.Choices) == 0 {
-		return message{}, cost, fmt.Errorf("%w: it was empty", enrich.ErrBadReply)
-	}
-	switch choice := reply.Choices[0]; {
-	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
-		return message{}, cost, fmt.Errorf("%w: it refused", enrich.ErrBadReply)
-	case choice.FinishReason == "length":
-		return message{}, cost, fmt.Errorf("%w: it was cut off", enrich.ErrBadReply)
-	default:
-		return choice.Message, cost, nil
-	}
 }

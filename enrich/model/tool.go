@@ -4,14 +4,22 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/shared"
-
 	"github.com/leadline/leadline/enrich"
 )
 
+type tool struct {
+	Type     string `json:"type"`
+	Function struct {
+		Name        string `json:"name"`
+		Description string `json:"description"`
+		Strict      bool   `json:"strict"`
+		Parameters  any    `json:"parameters"`
+	} `json:"function"`
+}
+
 type toolCall struct {
 	ID       string `json:"id"`
+	Type     string `json:"type"`
 	Function struct {
 		Name      string `json:"name"`
 		Arguments string `json:"arguments"`
@@ -20,17 +28,19 @@ type toolCall struct {
 
 // Converse implements enrich.ToolUser.
 func (c *Client) Converse(ctx context.Context, talk enrich.Conversation) (enrich.Move, enrich.Cost, error) {
-	params := c.params(talk.Prompt)
-	params.ToolChoice.OfAuto, params.ParallelToolCalls = openai.String(string(talk.Choice)), openai.Bool(false)
-	for _, tool := range talk.Tools {
-		function := shared.FunctionDefinitionParam{Name: tool.Name, Description: openai.String(tool.Description), Strict: openai.Bool(true)}
-		function.SetExtraFields(map[string]any{"parameters": tool.Parameters}) // the SDK's own field is a map, which would reorder the schema
-		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
+	r := c.request(talk.Prompt)
+	r.ToolChoice, r.ParallelToolCalls = string(talk.Choice), new(false)
+	for _, offered := range talk.Tools {
+		t := tool{Type: "function"}
+		t.Function.Name, t.Function.Description, t.Function.Strict, t.Function.Parameters = offered.Name, offered.Description, true, offered.Parameters
+		r.Tools = append(r.Tools, t)
 	}
-	for _, call := range talk.Calls {
-		params.Messages = append(params.Messages, asked(call), openai.ToolMessage(call.Result, call.ID))
+	for _, made := range talk.Calls {
+		call := toolCall{ID: made.ID, Type: "function"}
+		call.Function.Name, call.Function.Arguments = made.Name, made.Arguments
+		r.Messages = append(r.Messages, message{Role: "assistant", ToolCalls: []toolCall{call}}, message{Role: "tool", Content: made.Result, ToolCallID: made.ID})
 	}
-	message, cost, err := c.send(ctx, params)
+	message, cost, err := c.send(ctx, r)
 	switch {
 	case err != nil:
 		return enrich.Move{}, cost, err
@@ -43,12 +53,4 @@ func (c *Client) Converse(ctx context.Context, talk enrich.Conversation) (enrich
 		return enrich.Move{}, cost, fmt.Errorf("%w: it was empty", enrich.ErrBadReply)
 	}
 	return enrich.Move{Text: message.Content}, cost, nil
-}
-
-// asked is the model's own message in which it made a call.
-func asked(call enrich.ToolCall) openai.ChatCompletionMessageParamUnion {
-	function := openai.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: call.Arguments}
-	return openai.ChatCompletionMessageParamUnion{OfAssistant: &openai.ChatCompletionAssistantMessageParam{
-		ToolCalls: []openai.ChatCompletionMessageToolCallUnionParam{{OfFunction: &openai.ChatCompletionMessageFunctionToolCallParam{ID: call.ID, Function: function}}},
-	}}
 }

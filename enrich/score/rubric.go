@@ -43,16 +43,21 @@ type Tiers struct {
 	Warm int `yaml:"warm"`
 }
 
-// Default favours senior people at companies of some size. With a profile of
-// what the user sells, it also asks whether the company would buy that.
-func Default(hasProfile bool) Config {
-	c := Config{Tiers: Tiers{Hot: 70, Warm: 40}, Criteria: []Criterion{
-		{Name: "size", Points: 25, When: "company.employees >= 50"},
-		{Name: "large", Points: 10, When: "company.employees >= 500"},
-		{Name: "decision_maker", Points: 20, When: `lead.seniority in ["c_level", "vp", "director"]`},
-		{Name: "manager_or_above", Points: 10, When: `lead.seniority in ["c_level", "vp", "director", "manager"]`},
-		{Name: "intent", Points: 20, About: AboutLead, Ask: "Does the message describe a need, a project or a wish to buy?"},
-	}}
+// Default favours senior people with a need. It adds the company's size when a provider
+// can tell it, and the company's fit when there is a profile of what the user sells.
+func Default(hasHeadcounts, hasProfile bool) Config {
+	c := Config{Tiers: Tiers{Hot: 70, Warm: 40}}
+	if hasHeadcounts {
+		c.Criteria = []Criterion{
+			{Name: "size", Points: 25, When: "company.employees >= 50"},
+			{Name: "large", Points: 10, When: "company.employees >= 500"},
+		}
+	}
+	c.Criteria = append(c.Criteria,
+		Criterion{Name: "decision_maker", Points: 15, When: `lead.seniority in ["c_level", "vp", "director"]`},
+		Criterion{Name: "manager_or_above", Points: 15, When: `lead.seniority in ["c_level", "vp", "director", "manager"]`},
+		Criterion{Name: "intent", Points: 20, About: AboutLead, Ask: "Does the message describe a need, a project or a wish to buy?"},
+	)
 	if hasProfile {
 		c.Criteria = append(c.Criteria, Criterion{Name: "fit", Points: 35, Ask: "Is the company a likely buyer of what the seller offers?"})
 	}

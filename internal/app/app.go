@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/leadline/leadline/enrich"
-	"github.com/leadline/leadline/enrich/score"
 	"github.com/leadline/leadline/internal/ledger"
 	"github.com/leadline/leadline/internal/remote"
 	"github.com/leadline/leadline/lead"
@@ -107,7 +106,7 @@ func (a *App) Wire(observe Observer) error {
 	if err := a.connect(); err != nil {
 		return err
 	}
-	rubric, errRubric := score.New(a.Config.Score)
+	rubric, errRubric := a.rubric()
 	routes, errRoutes := a.routes()
 	facts := rubric.Facts()
 	for _, r := range routes {

@@ -71,25 +71,21 @@ func LoadConfig(path string) (Config, error) {
 }
 
 func (c *Config) decode(data []byte) error {
-	// A destination with no settings is null, which a struct cannot tell from absent.
-	var named struct {
-		Destinations map[string]any `yaml:"destinations"`
-	}
+	// A section with no settings is null, which a struct cannot tell from absent.
+	var sections map[string]any
 	path := c.Path
-	if err := cmp.Or(yaml.UnmarshalWithOptions(data, c, yaml.Strict()), yaml.Unmarshal(data, &named)); err != nil {
+	if err := cmp.Or(yaml.UnmarshalWithOptions(data, c, yaml.Strict()), yaml.Unmarshal(data, &sections)); err != nil {
 		if e, ok := errors.AsType[yaml.Error](err); ok && e.GetToken() != nil {
 			return fmt.Errorf("line %d: %s", e.GetToken().Position.Line, e.GetMessage())
 		}
 		return err
 	}
-	c.Path, c.Destinations.Named = path, slices.Sorted(maps.Keys(named.Destinations))
-
-	standard := score.Default(c.Profile != "")
-	if c.Score.Criteria == nil {
-		c.Score.Criteria = standard.Criteria
+	destinations, _ := sections["destinations"].(map[string]any)
+	c.Path, c.Destinations.Named = path, slices.Sorted(maps.Keys(destinations))
+	if _, named := sections["person"]; named && c.Person == nil {
+		c.Person = &Person{}
 	}
-	c.Score.Tiers.Hot = cmp.Or(c.Score.Tiers.Hot, standard.Tiers.Hot)
-	c.Score.Tiers.Warm = cmp.Or(c.Score.Tiers.Warm, min(standard.Tiers.Warm, c.Score.Tiers.Hot))
+
 	c.Cache.Facts = cmp.Or(c.Cache.Facts, Duration(enrich.DefaultKeepFacts))
 	c.Cache.Misses = cmp.Or(c.Cache.Misses, Duration(enrich.DefaultKeepMisses))
 	return nil

@@ -66,7 +66,7 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 		client, err := sheets.New(sheets.Config{
 			Settings: d.Sheets, BaseURL: a.Env.SheetsURL, Account: account, Gate: a.gate(name, sheets.PerSecond), Journal: a.Ledger,
 		})
-		return worker.Route{Destination: client, BatchSize: sheets.BatchSize, Serial: true}, d.Sheets.Settings, errors.Join(errAccount, err)
+		return worker.Route{Destination: client, BatchSize: sheets.BatchSize, Linger: sheets.Linger, Serial: true}, d.Sheets.Settings, errors.Join(errAccount, err)
 	case "slack":
 		address, errAddress := a.requireURL("SLACK_WEBHOOK_URL")
 		client, err := slack.New(slack.Config{Settings: d.Slack, WebhookURL: address, Gate: a.gate(name, slack.PerSecond)})

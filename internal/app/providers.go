@@ -20,9 +20,12 @@ type Sources struct {
 	Providers []string `yaml:"providers"`
 	Table     string   `yaml:"table"`
 	// Person turns on the look-up of people.
-	Person *struct {
-		When string `yaml:"when"`
-	} `yaml:"person"`
+	Person *Person `yaml:"person"`
+}
+
+// Person is the section of that name in a pipeline file.
+type Person struct {
+	When string `yaml:"when"`
 }
 
 // wireSources gives the pipeline its providers. facts are those that the pipeline file reads.

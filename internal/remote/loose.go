@@ -13,12 +13,16 @@ import (
 // Buy is JSON for a reply that costs credits. A field of an unexpected type is
 // left unknown, since failing on it would buy the same reply again and again.
 func (c *Client) Buy(ctx context.Context, method, path string, in, out any) error {
-	var body json.RawMessage
-	if err := c.JSON(ctx, method, path, in, &body); err != nil {
+	req, err := c.Request(ctx, method, path, in)
+	if err != nil {
+		return err
+	}
+	reply, err := c.Send(req)
+	if err != nil || reply.Decode(out) == nil {
 		return err
 	}
 	// Unlike the faster codec, encoding/json goes on past such a field.
-	err := json.Unmarshal(body, out)
+	err = json.Unmarshal(reply.Body, out)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
 		return nil
 	}
