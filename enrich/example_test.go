@@ -17,7 +17,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	rubric, err := score.New(score.Default(false))
+	rubric, err := score.New(score.Default(true, false))
 	if err != nil {
 		log.Fatal(err)
 	}

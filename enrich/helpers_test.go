@@ -27,7 +27,7 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	rubric, err := score.New(score.Default(true))
+	rubric, err := score.New(score.Default(true, true))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,9 @@
 package enrich
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -69,15 +71,24 @@ func (p *Pipeline) Enrich(ctx context.Context, leads []lead.Lead, opts Options) 
 	}
 	p.score(ctx, results, opts.Cache)
 	if p.Briefer != nil {
-		var scored []*lead.Record
-		for i := range results {
-			if results[i].Err == nil {
-				scored = append(scored, &results[i].Record)
-			}
-		}
-		p.Briefer.Brief(ctx, opts.Cache, scored)
+		p.brief(ctx, results, opts.Cache)
 	}
 	return results
+}
+
+func (p *Pipeline) brief(ctx context.Context, results []Result, cache Cache) {
+	var records []*lead.Record
+	for i, r := range results {
+		// A dry run also prices the research for leads that it cannot score yet.
+		if r.Err == nil || errors.Is(r.Err, ErrNotBought) {
+			records = append(records, &results[i].Record)
+		}
+	}
+	p.Briefer.Brief(ctx, cache, records)
+	for i := range results {
+		// A shutdown is not a failed brief: the lead goes round again, on what is cached.
+		results[i].Err = cmp.Or(results[i].Err, ctx.Err())
+	}
 }
 
 // Rescore applies the rubric to stored records. It asks no provider, and asks the model only what is new.

@@ -20,7 +20,7 @@ import (
 
 const (
 	tendEvery = time.Second
-	linger = 5 * time.Second
+	linger    = 5 * time.Second
 	// grace is how long a shutdown waits for paid calls in flight.
 	grace = 20 * time.Second
 )

@@ -96,7 +96,7 @@ func (q *queue) start() (stop func()) {
 	provider := apollo.New(apollo.Config{BaseURL: q.apollo.URL, Key: fake.Key, Gate: remote.Gates{}.New("apollo", q.perSecond)})
 	w := &worker.Worker{
 		Ledger: q.ledger, Broker: q.broker(), Self: ledger.Worker{ID: rand.Text()}, Log: slog.New(slog.DiscardHandler),
-		Pipeline: &enrich.Pipeline{Providers: []enrich.Provider{provider}, Rubric: must(score.New(score.Default(false)))},
+		Pipeline: &enrich.Pipeline{Providers: []enrich.Provider{provider}, Rubric: must(score.New(score.Default(true, false)))},
 		Routes:   []worker.Route{{Name: "quick", Destination: q.quick, BatchSize: 100}, {Name: "slow", Destination: q.slow, BatchSize: 10}},
 	}
 	must(q.ledger.Join(q.Context(), w.Self))

@@ -21,7 +21,7 @@ const (
 	BaseURL   = "https://sheets.googleapis.com"
 	PerSecond = 1
 	// Linger is how long a list's rows wait for more, since each delivery reads the sheet anew.
-	Linger = 10 * time.Second
+	Linger    = 10 * time.Second
 	BatchSize = 1000
 )
 

@@ -108,7 +108,7 @@ func (a *App) Wire(observe Observer) error {
 	}
 	rubric, errRubric := a.rubric()
 	routes, errRoutes := a.routes()
-	facts := rubric.Facts()
+	facts := slices.Concat(rubric.Facts(), a.Config.BriefFacts())
 	for _, r := range routes {
 		facts = slices.Concat(facts, r.When.Facts(), r.Destination.Facts())
 	}

@@ -57,10 +57,7 @@ func (a *App) wirePerson() (err error) {
 }
 
 func (a *App) wireProviders(facts []lead.Fact) error {
-	names := a.Config.Providers
-	if names == nil {
-		names = a.defaultProviders()
-	}
+	names := a.providerNames()
 	var errs []error
 	for i, name := range names {
 		provider, err := a.provider(name, facts)
@@ -76,7 +73,10 @@ func (a *App) wireProviders(facts []lead.Fact) error {
 	return errors.Join(errs...)
 }
 
-func (a *App) defaultProviders() (names []string) {
+func (a *App) providerNames() (names []string) {
+	if a.Config.Providers != nil {
+		return a.Config.Providers
+	}
 	if a.Config.Table != "" {
 		names = append(names, "table")
 	}

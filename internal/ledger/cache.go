@@ -83,7 +83,7 @@ func (c Cache) Settle(ctx context.Context, r enrich.Receipt) error {
 		for _, key := range r.Claimed {
 			if value, ok := r.Values[key]; ok {
 				t.exec(`UPDATE cache SET value = ?, saved_at = ?, claimed_until = 0 WHERE key = ?`, string(value), t.now.UnixMicro(), key)
-			} else {
+			} else if t.exec(`DELETE FROM cache WHERE key = ? AND value IS NULL`, key) == 0 {
 				t.exec(`UPDATE cache SET claimed_until = 0 WHERE key = ?`, key)
 			}
 		}

@@ -34,7 +34,7 @@ type Observer func(vendor string, took time.Duration, err error)
 // New returns a gate for perSecond calls a second, or for any number if that is 0.
 func (gs Gates) New(vendor string, perSecond float64) *Gate {
 	if gs.Slots == nil {
-		gs.Slots = &localSlots{}
+		gs.Slots = &localSlots{next: map[string]time.Time{}}
 	}
 	return &Gate{Vendor: vendor, gates: gs, key: vendor, pace: pace{limit: perSecond}, head: make(chan struct{}, 1)}
 }

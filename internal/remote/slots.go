@@ -8,8 +8,14 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// slack is how late a caller may wake without losing its place in the rhythm.
-const slack = 15 * time.Millisecond
+// slack is how far back a caller may use slots that went unused. For a list that only makes up
+// for waking late. It lets a demo request's few parallel calls start together at an idle vendor.
+func slack(interval time.Duration, live bool) time.Duration {
+	if burst := 250 * time.Millisecond; live && interval < burst {
+		return burst
+	}
+	return 15 * time.Millisecond
+}
 
 // Slots hands out evenly spaced moments at which to call.
 type Slots interface {
@@ -18,21 +24,21 @@ type Slots interface {
 	Take(ctx context.Context, key string, interval time.Duration, reserve bool) (delay time.Duration, taken bool, err error)
 }
 
-// localSlots serves one gate.
+// localSlots serves one process.
 type localSlots struct {
 	mu   sync.Mutex
-	next time.Time
+	next map[string]time.Time
 }
 
-func (s *localSlots) Take(_ context.Context, _ string, interval time.Duration, reserve bool) (time.Duration, bool, error) {
+func (s *localSlots) Take(_ context.Context, key string, interval time.Duration, reserve bool) (time.Duration, bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
-	delay := max(s.next.Sub(now), -slack)
+	delay := max(s.next[key].Sub(now), -slack(interval, reserve))
 	if delay > 0 && !reserve {
 		return delay, false, nil
 	}
-	s.next = now.Add(delay + interval)
+	s.next[key] = now.Add(delay + interval)
 	return delay, true, nil
 }
 
@@ -53,6 +59,6 @@ return delay`)
 
 // Take implements Slots.
 func (s RedisSlots) Take(ctx context.Context, key string, interval time.Duration, reserve bool) (time.Duration, bool, error) {
-	micros, err := takeSlot.Run(ctx, s.Client, []string{s.Prefix + key}, interval.Microseconds(), slack.Microseconds(), reserve).Int64()
+	micros, err := takeSlot.Run(ctx, s.Client, []string{s.Prefix + key}, interval.Microseconds(), slack(interval, reserve).Microseconds(), reserve).Int64()
 	return time.Duration(micros) * time.Microsecond, micros <= 0 || reserve, err
 }
