@@ -134,3 +134,13 @@ func TestOnlyTheirOwnNewRequestLiftsAForget(t *testing.T) {
 	equal(t, "known after a new request", s.preview(file).Known, 1)
 	contains(t, request("spy@rival.example", "third"), "rejected")
 }
+
+func TestRetentionErasesByAgeAndLeavesNoHash(t *testing.T) {
+	s := newSite(t, "")
+	file := s.write("zora.csv", aboutZora)
+	s.enrich(0, file)
+	s.configure("retention: 1ms")
+	s.enrich(0, s.list(1, 1))
+	lacks(t, s.dataBytes(), "zora@", "quillfeather")
+	equal(t, "new again", s.preview(file).New, 2)
+}
