@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -39,7 +40,10 @@ func (c *cli) running(run func(context.Context, service.Service, *api.Metrics) e
 			if err := s.Wire(metrics.VendorCall); err != nil {
 				return err
 			}
-			if err := s.Agree(ctx); err != nil {
+			// Several machines take up a new file one by one, so that forms never go unanswered.
+			if err := s.Agree(ctx); errors.Is(err, service.ErrOtherPipeline) && s.Env.Has("LEADLINE_DATABASE_URL") {
+				c.log.Warn("other processes have different pipeline settings, and apply them until they restart")
+			} else if err != nil {
 				return err
 			}
 			c.log.Info("starting", "version", version(), "data", s.Store)
