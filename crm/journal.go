@@ -107,3 +107,16 @@ func recall(entries []Entry) map[string]memory {
 	}
 	return fields
 }
+
+// inherited weakens the entries about a record from which this one was made. A value that
+// came along is still ours, but a blank was never filled, and so was not cleared by anyone.
+func inherited(entries []Entry, sameKind func(id string) bool) []Entry {
+	entries = slices.Clone(entries)
+	for i, e := range entries {
+		if !sameKind(e.RemoteID) {
+			entries[i].Confirmed = false
+			entries[i].Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c Change) bool { return c.Outcome != Written })
+		}
+	}
+	return entries
+}

@@ -27,6 +27,12 @@ type FieldFinder interface {
 	FindFields(ctx context.Context, keys, fields []string) (map[string]Remote, error)
 }
 
+// Converter is a Store whose records can turn into another kind, as a Salesforce Lead does into a Contact.
+type Converter interface {
+	// SameKind reports whether two ids are of one kind of record.
+	SameKind(a, b string) bool
+}
+
 // Remote is a record as the destination has it now.
 type Remote struct {
 	ID     string

@@ -112,6 +112,9 @@ func (s *Sync) plan(step *Step, record *lead.Record, remote Remote, history []En
 		}
 		step.known = history[len(history)-1].RemoteID == remote.ID
 	}
+	if c, ok := s.Store.(Converter); ok && !step.Created {
+		history = inherited(history, func(id string) bool { return id == "" || c.SameKind(id, remote.ID) })
+	}
 	memories := recall(history)
 	for _, field := range s.Store.Mapping(remote) {
 		m := memories[field.Name]

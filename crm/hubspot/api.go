@@ -118,7 +118,7 @@ func (a *api) classify(r *remote.Reply) error {
 	case r.Status == http.StatusLocked:
 		return fault.WaitUntil(gate.Vendor, r.RetryAt(2*time.Second), "%w", r)
 	case r.Status == http.StatusConflict:
-		// "It exists already" is an answer. As a failure, a run of them would count as an outage.
+		// "It exists already" is an answer, which trying again would not change.
 		return fault.BadRow("%w", r)
 	case r.Status == http.StatusForbidden:
 		p, _ := problemIn(r)

@@ -120,6 +120,9 @@ func (r record) remote() crm.Remote {
 // Mapping implements crm.Store.
 func (p *people) Mapping(r crm.Remote) crm.Mapping { return p.objectOf(r.ID).schema.Load().mapping }
 
+// SameKind implements crm.Converter.
+func (p *people) SameKind(a, b string) bool { return p.objectOf(a) == p.objectOf(b) }
+
 // Fit implements crm.Store.
 func (p *people) Fit(r crm.Remote, name, value string) (string, error) {
 	return p.objectOf(r.ID).schema.Load().fit(name, value, r.ID == "")

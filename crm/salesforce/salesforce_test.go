@@ -96,6 +96,15 @@ func TestAContactComesBeforeAnOpenLeadAndThatBeforeANewOne(t *testing.T) {
 	o.holds("Lead", "gone@alder.example", untouched, fake.Object{"Company": "Alder", "NumberOfEmployees": 250.0, "OwnerId": fake.AssignedOwner})
 }
 
+func TestAConvertedLeadsBlanksWereNotClearedByAnyone(t *testing.T) {
+	o := open(t, nil)
+	o.deliver(crmtest.Record(ana))
+	contact := o.Add("Contact", fake.Object{"Email": ana, "LastName": "Ruiz"})
+	o.Edit(o.Records("Lead", ana)[0]["Id"].(string), fake.Object{"IsConverted": true, "ConvertedContactId": contact})
+	o.deliver(crmtest.Record(ana))
+	o.holds("Contact", ana, fake.Object{"Title": "Buyer"})
+}
+
 func TestPlaceholdersGiveWayToNamesAndReturnOnUndo(t *testing.T) {
 	o := open(t, nil)
 	o.deliver(nameless(ana))

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -145,30 +144,6 @@ func (a *App) connect() error {
 
 func (a *App) check(name string, run func(context.Context) error) {
 	a.Checks = append(a.Checks, Check{name, func(ctx context.Context) ([]string, error) { return nil, run(ctx) }})
-}
-
-// gate returns a vendor's gate at the user's limit, or else at the vendor's published one.
-func (a *App) gate(vendor string, published float64) *remote.Gate {
-	if limit, ok := a.Config.Limits[vendor]; ok {
-		published = limit
-	}
-	return a.gates.New(vendor, published)
-}
-
-func (a *App) checkLimits() error {
-	vendors := []string{"airtable", "apollo", "hubspot", "linkup", "model", "pdl", "salesforce", "sheets", "slack", "supabase", "webhook", "website"}
-	var errs []error
-	for _, vendor := range slices.Sorted(maps.Keys(a.Config.Limits)) {
-		if !slices.Contains(vendors, vendor) {
-			errs = append(errs, fmt.Errorf("limits.%s: there is no such vendor; there are %v", vendor, vendors))
-		} else if !(a.Config.Limits[vendor] >= 0) {
-			errs = append(errs, fmt.Errorf("limits.%s must be 0 or more", vendor))
-		}
-	}
-	if b := a.Config.Budget; b.Credits != nil && !(*b.Credits >= 0) || b.USD != nil && !(*b.USD >= 0) {
-		errs = append(errs, errors.New("budget: amounts must be 0 or more"))
-	}
-	return errors.Join(errs...)
 }
 
 // Close closes the ledger and the queue.

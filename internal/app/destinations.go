@@ -50,7 +50,7 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 	case "hubspot":
 		token, errToken := a.Env.Require("HUBSPOT_TOKEN")
 		client, err := hubspot.New(hubspot.Config{
-			Settings: d.HubSpot, BaseURL: a.Env.HubSpotURL, Token: token, Gate: a.gate(name, hubspot.PerSecond), Journal: a.Ledger,
+			Settings: d.HubSpot, BaseURL: a.Env.HubSpotURL, Token: token, Gate: a.gate(name), Journal: a.Ledger,
 		})
 		return worker.Route{Destination: client, BatchSize: hubspot.BatchSize}, d.HubSpot.Settings, errors.Join(errToken, err)
 	case "salesforce":
@@ -58,18 +58,18 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 		id, errID := a.Env.Require("SALESFORCE_CLIENT_ID")
 		secret, errSecret := a.Env.Require("SALESFORCE_CLIENT_SECRET")
 		client, err := salesforce.New(salesforce.Config{
-			Settings: d.Salesforce, URL: address, ClientID: id, ClientSecret: secret, Gate: a.gate(name, salesforce.PerSecond), Journal: a.Ledger,
+			Settings: d.Salesforce, URL: address, ClientID: id, ClientSecret: secret, Gate: a.gate(name), Journal: a.Ledger,
 		})
 		return worker.Route{Destination: client, BatchSize: salesforce.BatchSize}, d.Salesforce.Settings, errors.Join(errAddress, errID, errSecret, err)
 	case "sheets":
 		account, errAccount := a.googleAccount()
 		client, err := sheets.New(sheets.Config{
-			Settings: d.Sheets, BaseURL: a.Env.SheetsURL, Account: account, Gate: a.gate(name, sheets.PerSecond), Journal: a.Ledger,
+			Settings: d.Sheets, BaseURL: a.Env.SheetsURL, Account: account, Gate: a.gate(name), Journal: a.Ledger,
 		})
 		return worker.Route{Destination: client, BatchSize: sheets.BatchSize, Linger: sheets.Linger, Serial: true}, d.Sheets.Settings, errors.Join(errAccount, err)
 	case "slack":
 		address, errAddress := a.requireURL("SLACK_WEBHOOK_URL")
-		client, err := slack.New(slack.Config{Settings: d.Slack, WebhookURL: address, Gate: a.gate(name, slack.PerSecond)})
+		client, err := slack.New(slack.Config{Settings: d.Slack, WebhookURL: address, Gate: a.gate(name)})
 		return worker.Route{Destination: client, BatchSize: slack.BatchSize}, d.Slack.Settings, errors.Join(errAddress, err)
 	case "webhook":
 		errAddress := checkURL("url", d.Webhook.URL)
@@ -77,7 +77,7 @@ func (a *App) route(name string) (worker.Route, crm.Settings, error) {
 			d.Webhook.URL, errAddress = a.requireURL("WEBHOOK_URL")
 		}
 		secret, errSecret := a.Env.Require("WEBHOOK_SECRET")
-		client, err := webhook.New(webhook.Config{Settings: d.Webhook, Secret: secret, Gate: a.gate(name, webhook.PerSecond)})
+		client, err := webhook.New(webhook.Config{Settings: d.Webhook, Secret: secret, Gate: a.gate(name)})
 		return worker.Route{Destination: client, BatchSize: webhook.BatchSize}, d.Webhook.Settings, errors.Join(errAddress, errSecret, err)
 	}
 	return worker.Route{}, crm.Settings{}, errors.New("there is no such destination")

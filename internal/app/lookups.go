@@ -51,7 +51,7 @@ func (s LookupSettings) own() (any, error) {
 func (a *App) wireLookups() error {
 	// Lookups of one kind share its vendor's rate limit.
 	gates := map[string]*remote.Gate{
-		"airtable": a.gate("airtable", airtable.PerSecond), "linkup": a.gate("linkup", linkup.PerSecond), "supabase": a.gate("supabase", 0),
+		"airtable": a.gate("airtable"), "linkup": a.gate("linkup"), "supabase": a.gate("supabase"),
 	}
 	a.Lookups = lookup.Set{}
 	var errs []error

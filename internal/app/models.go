@@ -69,7 +69,7 @@ func (a *App) model(step string, settings *model.Settings, defaultName string) (
 // paused alone, so that a refused brief never stops the scoring.
 func (a *App) modelGate(host string) *remote.Gate {
 	if a.modelGates[host] == nil {
-		a.modelGates[host] = a.gate("model", model.PerSecond)
+		a.modelGates[host] = a.gate("model")
 	}
 	return a.modelGates[host].Branch(host, math.Inf(1))
 }

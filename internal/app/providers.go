@@ -95,7 +95,7 @@ func (a *App) provider(name string, facts []lead.Fact) (enrich.Provider, error) 
 		if err != nil {
 			return nil, err
 		}
-		client := pdl.New(pdl.Config{BaseURL: a.Env.PDLURL, Key: key, Gate: a.gate(name, pdl.PerSecond)})
+		client := pdl.New(pdl.Config{BaseURL: a.Env.PDLURL, Key: key, Gate: a.gate(name)})
 		a.check(name, client.Check)
 		return client, nil
 	case "table":
@@ -104,7 +104,7 @@ func (a *App) provider(name string, facts []lead.Fact) (enrich.Provider, error) 
 		}
 		return table.Open(a.Config.Resolve(a.Config.Table))
 	case "website":
-		return website.New(website.Config{Gate: a.gate(name, 0)}), nil
+		return website.New(website.Config{Gate: a.gate(name)}), nil
 	}
 	return nil, errors.New("there is no such provider; there are apollo, pdl, table and website")
 }
@@ -114,7 +114,7 @@ func (a *App) apollo(check string, facts []lead.Fact) (*apollo.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	client := apollo.New(apollo.Config{BaseURL: a.Env.ApolloURL, Key: key, Gate: a.gate("apollo", apollo.PerSecond), Facts: facts})
+	client := apollo.New(apollo.Config{BaseURL: a.Env.ApolloURL, Key: key, Gate: a.gate("apollo"), Facts: facts})
 	a.check(check, client.Check)
 	return client, nil
 }

@@ -2,6 +2,8 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -166,6 +168,9 @@ func (g *Gate) report(err error, start time.Time) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if reply, ok := errors.AsType[*Reply](err); ok && reply.Status == http.StatusConflict {
+		err = nil // it is about one record, and shows that the vendor is up
+	}
 	if !fault.Is(err, fault.KindTryAgain) {
 		g.failures, g.outage = 0, 0
 	}
