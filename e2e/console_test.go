@@ -119,7 +119,7 @@ func TestConsoleStoresNothingBeforeTheStart(t *testing.T) {
 	contains(t, v.upload(200, "plan", list), "1 new", "1 to create")
 	contains(t, v.upload(422, "columns", list, "column.company", "Home", "column.title", "Home"), `"Home" cannot be both`)
 	contains(t, v.upload(422, "columns", ""), "the file is empty")
-	contains(t, v.upload(422, "start", list), "Name the event")
+	contains(t, v.upload(422, "start", list), "name the event")
 	contains(t, v.get("/batches"), "No batches yet")
 	after, _ := filepath.Glob(data)
 	equal(t, "the data folder is as it was", slices.Equal(after, before), true)
@@ -203,7 +203,7 @@ func TestConsoleRefreshesAndForgetsALead(t *testing.T) {
 	v.await("/batches/2", "Finished")
 	contains(t, v.get(page), "4,000", "logistics → farming", "People's edits that were kept", "Set by Sam")
 
-	contains(t, v.get(page+"/forget"), "Forget "+email)
+	contains(t, v.get(page+"/forget"), "Forget this person?", email)
 	contains(t, v.press(200, page+"/forget"), "forgotten", "HubSpot contacts, record")
 	v.wantHTTP(404, "GET", v.base+page, "", "", "Cookie", v.cookie)
 }

@@ -72,19 +72,22 @@ func (c *Console) batch(w http.ResponseWriter, r *http.Request, b ledger.Batch) 
 	ctx, store := r.Context(), c.service.Ledger
 	var v batchView
 	var best ledger.Page
-	var errs [5]error
-	v.Progress, errs[0] = c.service.Progress(ctx, b.ID)
-	v.Tiers, errs[1] = store.Tiers(ctx, b.ID)
-	v.Spend, errs[2] = store.BatchSpend(ctx, b.ID)
-	v.Rejects, errs[3] = store.Rejects(ctx, b.ID, 0, rejectsShown)
+	var errs [6]error
+	v.Batch = b
+	v.Stages, errs[0] = store.Stages(ctx, b.ID)
+	if v.Active() || v.Phase() == "partly_failed" { // the causes take a look at every job that is held up
+		v.Progress, errs[1] = c.service.Progress(ctx, b.ID)
+	}
+	v.Tiers, errs[2] = store.Tiers(ctx, b.ID)
+	v.Spend, errs[3] = store.BatchSpend(ctx, b.ID)
+	v.Rejects, errs[4] = store.Rejects(ctx, b.ID, 0, rejectsShown)
 	if b.Cause.Submitted() {
-		best, errs[4] = store.Browse(ctx, ledger.Filter{Source: b.Source}, 0, bestShown)
+		best, errs[5] = store.Browse(ctx, ledger.Filter{Source: b.Source}, 0, bestShown)
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	v.Batch, v.Stages, v.Best = b, v.Progress.Stages, best.Records
-	v.Mark = mark{time.Now(), v.Left()}
+	v.Best, v.Mark = best.Records, mark{time.Now(), v.Left()}
 	// Time spent standing still says nothing of the pace, so it starts the watch anew.
 	if start, ok := parseMark(r.FormValue("mark")); ok && b.State == ledger.Running && len(v.Progress.Pauses) == 0 {
 		if left := start.until(v.Mark); left > 0 {

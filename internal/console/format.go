@@ -38,7 +38,7 @@ func credits(n float64) string { return count(n, "credit") }
 
 func dollars(usd float64) string {
 	if usd > 0 && usd < 0.01 {
-		return "under $0.01"
+		return english.Sprintf("$%.4f", usd)
 	}
 	return english.Sprintf("$%.2f", usd)
 }

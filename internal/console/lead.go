@@ -21,7 +21,7 @@ type factRow struct{ Label, Value, Source string }
 func (v *leadView) facts(prefix string) (rows []factRow) {
 	for _, f := range lead.Facts() {
 		value := f.Get(&v.Record)
-		if value == nil || !strings.HasPrefix(f.Name, prefix) || f.Name == "lead.name" {
+		if value == nil || !strings.HasPrefix(f.Name, prefix) || f.Name == "lead.name" || f.Name == "company.source" {
 			continue
 		}
 		text := lead.Text(value)

@@ -19,6 +19,14 @@ func batchRows(batches []service.BatchStatus) []batchRow {
 	return rows
 }
 
+// Title is the event or form. The source of a refresh or rescore is no name, and needs its kind before it.
+func (b batchRow) Title() string {
+	if b.Cause.Submitted() {
+		return b.Source
+	}
+	return label(b.Cause) + ": " + b.Source
+}
+
 // Enrichment is the pipeline's stage.
 func (b batchRow) Enrichment() ledger.Stage {
 	if len(b.Stages) > 0 && b.Stages[0].Queue == ledger.Enrich {

@@ -86,7 +86,7 @@ func onUpload(h func(http.ResponseWriter, *http.Request, upload) error) handler 
 			return renderStatus(w, r, http.StatusUnprocessableEntity, "ambiguous", unsure)
 		}
 		if err != nil {
-			return refusal{fmt.Errorf("This file cannot be used: %w", err)}
+			return refusal{fmt.Errorf("the file cannot be used: %w", err)}
 		}
 		defer u.Close()
 		return h(w, r, u)
@@ -122,7 +122,7 @@ func (c *Console) plan(w http.ResponseWriter, r *http.Request, u upload) error {
 // start answers with the batch's address in Location, for the script to go to.
 func (c *Console) start(w http.ResponseWriter, r *http.Request, u upload) error {
 	if u.source == "" {
-		return refusal{errors.New("Name the event or list first")}
+		return refusal{errors.New("name the event or list first")}
 	}
 	// The file is whole, so closing the tab now must not leave half of it stored.
 	batch, resumed, err := c.service.Import(context.WithoutCancel(r.Context()), u.File, u.source)

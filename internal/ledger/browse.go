@@ -15,7 +15,7 @@ const (
 	// SearchLimit is the most addresses, and the most domains' leads, that a search looks at.
 	SearchLimit = 1000
 	// walkLimit is the most rows that one page looks at where no index helps.
-	walkLimit = 20_000
+	walkLimit = 10_000
 
 	// rankKey orders leads by score, then by age, with the unscored last. As one number it is also a cursor.
 	rankKey = `(COALESCE(score + 1, 0) * 1000000000000 + id)`

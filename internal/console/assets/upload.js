@@ -71,6 +71,7 @@ async function start(button) {
 
 form.addEventListener("submit", (event) => event.preventDefault()); // Enter in a field must not spend money
 form.file.addEventListener("change", choose);
+form.file.addEventListener("cancel", choose); // all that a browser sends when the same file, perhaps edited, is chosen again
 columns.addEventListener("change", ({ target }) => correct(target));
 plan.addEventListener("click", ({ target }) => target.id === "start" && start(target));
 
