@@ -176,9 +176,13 @@ func TestMistakesAreNamedBeforeAnythingIsSpent(t *testing.T) {
 	for pipeline, want := range map[string]string{
 		"profile: x\nprovders: []": `line 2: unknown field "provders"`,
 		"score: {criteria: [{name: a, points: 1, when: company.size > 5}]}": "no fact company.size",
-		"providers: [clearbit]":             "no such provider",
-		"limits: {apolo: 1}":                "no such vendor",
-		"destinations: {hubspot: {wen: x}}": `unknown field "wen"`,
+		"budget: {daily_credits: 2,000}":                                    "line 1: 000 is read as a key",
+		"budget: {daily_model_usd: $5}":                                     "line 1: this takes a plain number",
+		"profile: x\nretention: 365":                                        "line 2: \"365\" is not a time span",
+		"retention: 12m":                                                    "m means minutes",
+		"providers: [clearbit]":                                             "no such provider",
+		"limits: {apolo: 1}":                                                "no such vendor",
+		"destinations: {hubspot: {wen: x}}":                                 `unknown field "wen"`,
 	} {
 		s.configure(pipeline)
 		_, stderr := s.run(1, "enrich", file)

@@ -10,7 +10,7 @@ import (
 // Domain returns a lead's company key: the domain of their address or, for a
 // personal address, of their website. It is empty when neither is a company's.
 func (p *Pipeline) Domain(l lead.Lead) string {
-	if domain := lead.Domain(l.Email); !p.personal(domain) {
+	if domain := lead.Domain(l.Email[strings.LastIndexByte(l.Email, '@')+1:]); !p.personal(domain) {
 		return domain
 	}
 	if domain := lead.Domain(l.Website); !p.personal(domain) && !sharedSites[domain] {

@@ -92,8 +92,12 @@ func (p *Pipeline) subjects(results []Result) map[score.Subject]map[string]strin
 
 func (p *Pipeline) opinions(about score.Subject, data map[string]string) Purchase[opinion] {
 	questions := p.Rubric.Questions(about)
-	full := newInterview(about, p.Profile, questions, about == score.AboutCompany)
-	basis := func(key string) string { return digest(p.Profile + data[key]) }
+	profile := p.Profile
+	if len(questions) == 0 {
+		profile = "" // a summary does not depend on it, and so is not bought again for it
+	}
+	full := newInterview(about, profile, questions, about == score.AboutCompany)
+	basis := func(key string) string { return digest(profile + data[key]) }
 	return Purchase[opinion]{
 		Account: Account{Vendor: "model", Step: "score"},
 		Turn:    p.Model.Turn,
@@ -104,12 +108,12 @@ func (p *Pipeline) opinions(about score.Subject, data map[string]string) Purchas
 			if o.Failed {
 				return o.Basis == basis(key) && time.Since(savedAt) < keepFailure
 			}
-			return o.Basis == basis(key) && len(o.unanswered(questions)) == 0
+			return (o.Basis == basis(key) || len(questions) == 0 && o.Basis == digest(p.Profile+data[key])) && len(o.unanswered(questions)) == 0
 		},
 		Buy: func(ctx context.Context, keys []string, stale map[string]opinion) (map[string]opinion, Cost, error) {
 			key, o, ask := keys[0], stale[keys[0]], full
 			if o.Basis == basis(key) {
-				ask = newInterview(about, p.Profile, o.unanswered(questions), full.summary && o.Summary == "" && !o.Withheld)
+				ask = newInterview(about, profile, o.unanswered(questions), full.summary && o.Summary == "" && !o.Withheld)
 			} else {
 				o = opinion{Basis: basis(key)}
 			}

@@ -23,7 +23,7 @@ const maxEmail = 254
 // what people paste: a mailto link, or a name with the address in angle brackets.
 func ParseEmail(text string) (string, error) {
 	text = strings.TrimFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == ',' || r == ';'
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || r == ',' || r == ';' || r == '.'
 	})
 	if text == "" {
 		return "", ErrNoEmail

@@ -15,7 +15,7 @@ func TestParseEmail(t *testing.T) {
 		"a@müller.example":              "a@müller.example",
 		"a@oak":                         "",
 		"a@oak..example":                "",
-		"a@oak.example.":                "",
+		"a@oak.example.":                "a@oak.example",
 		"a@10.0.0.1":                    "",
 		"a b@oak.example":               "",
 		"a@oak.example, b@oak.example":  "",

@@ -104,6 +104,10 @@ func (b *binder) Visit(node *ast.Node) {
 		b.handlesNil = true
 	case *ast.BinaryNode:
 		b.handlesNil = b.handlesNil || n.Operator == "??"
+		if slices.Contains([]string{"==", "!=", "in"}, n.Operator) {
+			b.checkLiterals(n.Left, n.Right)
+			b.checkLiterals(n.Right, n.Left)
+		}
 	case *ast.IdentifierNode:
 		b.bindKnown(node, n.Value)
 	case *ast.MemberNode:

@@ -63,9 +63,11 @@ func TestMistakesAreFoundAtTheStart(t *testing.T) {
 	for source, want := range map[string]string{
 		`company.size > 5`:        "no fact company.size; there are domain, name",
 		`company.employees > "5"`: "mismatched types",
-		`employees > 5`:           "unknown name employees",
-		`company.employees`:       "expected bool",
-		`company.employees >`:     "unexpected token",
+		`tier == "Hot"`:           "write hot or warm",
+		`company.domain not in ["oak.example", "www.Fir.example"]`: "write fir.example",
+		`employees > 5`:       "unknown name employees",
+		`company.employees`:   "expected bool",
+		`company.employees >`: "unexpected token",
 	} {
 		if _, err := rule.CompileCondition(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", source, err, want)

@@ -18,6 +18,9 @@ func (c *cli) checkCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: c.reading(func(ctx context.Context, s service.Service, _ []string) error {
 			settings := service.Finding{Name: cmp.Or(s.Config.Path, "default settings"), Err: s.Wire(nil)}
+			if settings.Err == nil {
+				c.introduce(s)
+			}
 			p, problems := newPage(c.stdout), 0
 			for _, f := range append([]service.Finding{settings}, s.Check(ctx)...) {
 				if f.Err == nil {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/goccy/go-json"
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 
 	"github.com/leadline/leadline/enrich"
 	"github.com/leadline/leadline/fault"
@@ -78,7 +80,7 @@ func (c *Client) send(ctx context.Context, r *request) (message, enrich.Cost, er
 	var answer []byte
 	body, err := json.Marshal(r)
 	if err == nil {
-		err = c.sdk.Post(ctx, "chat/completions", body, &answer)
+		_, err = c.chat.New(ctx, openai.ChatCompletionNewParams{}, option.WithRequestBody("application/json", body), option.WithResponseBodyInto(&answer))
 	}
 	if err != nil {
 		return message{}, enrich.Cost{}, err

@@ -61,7 +61,7 @@ type Config struct {
 type Client struct {
 	settings   Settings
 	http       *remote.Client
-	sdk        openai.Client
+	chat       openai.ChatCompletionService
 	embeddings openai.EmbeddingService
 	places     remote.Places
 }
@@ -84,11 +84,11 @@ func New(c Config) *Client {
 	if c.Key != "" {
 		client.Header = http.Header{"Authorization": {"Bearer " + c.Key}}
 	}
-	// These are built by hand, because openai.NewClient would add the environment's key to any server's requests.
+	// The services are built alone: openai.NewClient would link in every other one, and send the environment's key to any server.
 	options := []option.RequestOption{option.WithBaseURL(s.BaseURL), option.WithHTTPClient(client), option.WithMaxRetries(0)}
 	return &Client{
 		settings: s, http: client, places: make(remote.Places, cmp.Or(s.Concurrency, defaultConcurrency)),
-		sdk: openai.Client{Options: options}, embeddings: openai.NewEmbeddingService(options...),
+		chat: openai.NewChatCompletionService(options...), embeddings: openai.NewEmbeddingService(options...),
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -60,6 +59,9 @@ func LoadConfig(path string) (Config, error) {
 	c := Config{Path: cmp.Or(path, DefaultConfig)}
 	data, err := os.ReadFile(c.Path)
 	if path == "" && errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat("leadline.yml"); err == nil {
+			return c, errors.New("rename leadline.yml to leadline.yaml, or name it with --config")
+		}
 		c.Path = ""
 	} else if err != nil {
 		return c, err
@@ -74,11 +76,8 @@ func (c *Config) decode(data []byte) error {
 	// A section with no settings is null, which a struct cannot tell from absent.
 	var sections map[string]any
 	path := c.Path
-	if err := cmp.Or(yaml.UnmarshalWithOptions(data, c, yaml.Strict()), yaml.Unmarshal(data, &sections)); err != nil {
-		if e, ok := errors.AsType[yaml.Error](err); ok && e.GetToken() != nil {
-			return fmt.Errorf("line %d: %s", e.GetToken().Position.Line, e.GetMessage())
-		}
-		return err
+	if err := cmp.Or(checkKeys(data), yaml.UnmarshalWithOptions(data, c, yaml.Strict()), yaml.Unmarshal(data, &sections)); err != nil {
+		return explain(err)
 	}
 	destinations, _ := sections["destinations"].(map[string]any)
 	c.Path, c.Destinations.Named = path, slices.Sorted(maps.Keys(destinations))
@@ -88,6 +87,13 @@ func (c *Config) decode(data []byte) error {
 
 	c.Cache.Facts = cmp.Or(c.Cache.Facts, Duration(enrich.DefaultKeepFacts))
 	c.Cache.Misses = cmp.Or(c.Cache.Misses, Duration(enrich.DefaultKeepMisses))
+	for key, span := range map[string]Duration{
+		"retention": c.Retention, "refresh.older_than": c.Refresh.OlderThan, "cache.facts": c.Cache.Facts, "cache.misses": c.Cache.Misses,
+	} {
+		if d := time.Duration(span); d > 0 && d < time.Hour && d%time.Minute == 0 {
+			return fmt.Errorf("%s: m means minutes; write months as days, such as 90d", key)
+		}
+	}
 	return nil
 }
 
@@ -107,34 +113,3 @@ func (c *Config) Digest() string {
 	data, _ := json.Marshal(c) // plain settings, which always encode
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
-
-// Duration is a time span that can also be written in days, as "90d".
-type Duration time.Duration
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) error { return d.Set(string(text)) }
-
-// Set makes Duration a command-line flag.
-func (d *Duration) Set(text string) error {
-	span, err := time.ParseDuration(text)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		var n uint64
-		n, err = strconv.ParseUint(days, 10, 16)
-		span = time.Duration(n) * 24 * time.Hour
-	}
-	if err != nil || span < 0 {
-		return fmt.Errorf("%q is not a time span such as 90d, 12h or 30s", text)
-	}
-	*d = Duration(span)
-	return nil
-}
-
-func (d Duration) String() string {
-	if day := Duration(24 * time.Hour); d%day == 0 {
-		return fmt.Sprintf("%dd", d/day)
-	}
-	return time.Duration(d).String()
-}
-
-// Type names the flag's value in help.
-func (Duration) Type() string { return "age" }

@@ -14,7 +14,7 @@ import (
 const MaxUnpacked = 1 << 30
 
 func (f *File) openWorkbook(data []byte) error {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked})
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked, ShortDatePattern: "yyyy-mm-dd"})
 	if err != nil {
 		if strings.Contains(err.Error(), "unzip size exceeds") {
 			return fmt.Errorf("the workbook unpacks to more than %d MB; split it, or save it as CSV", MaxUnpacked>>20)

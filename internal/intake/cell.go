@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/leadline/leadline/internal/grid"
 	"github.com/leadline/leadline/lead"
 )
 
@@ -31,8 +32,9 @@ func oneLine(text string) string {
 
 var (
 	tag        = regexp.MustCompile(`\s*[(\[][^)\]]*[)\]]`)
-	honorifics = words("dr mr mrs ms prof herr frau sr sra mme")
-	suffixes   = words("jr sr ii iii iv phd mba md cpa esq pmp")
+	honorifics = words("dr mr mrs ms miss mx prof herr frau sr sra mme")
+	suffixes   = words("jr sr ii iii iv")
+	degrees    = regexp.MustCompile(`(?i)(,\s*(ph\.?d|mba|m\.?d|cpa|cfa|esq|pmp|m\.?sc)\.?)+$`)
 )
 
 // withoutTags drops marks such as "(External)".
@@ -45,7 +47,7 @@ func withoutTags(name string) string {
 
 // splitName reads "Ana Ruiz" and "Ruiz, Ana" alike.
 func splitName(name string) (first, last string) {
-	name = withoutTags(name)
+	name = degrees.ReplaceAllString(withoutTags(name), "")
 	if strings.Contains(name, "@") {
 		return "", ""
 	}
@@ -69,13 +71,32 @@ func (e *skipError) Error() string { return e.reason }
 type statusColumn struct {
 	index   int
 	reasons map[string]string
+	// attendance marks a column that shows who came, whatever they had replied.
+	attendance bool
 }
 
 func (s statusColumn) reason(cell string) string {
-	if cell == "" {
+	if cell == "" || s.attendance {
 		return ""
 	}
 	return s.reasons[strings.Join(lead.Words(cell), " ")]
+}
+
+// The reasons that turning up overrules.
+const uninvolved, declined = "invited, but never signed up", "declined"
+
+// ruledOut returns why a row is not a lead, if it is not.
+func ruledOut(statuses []statusColumn, row grid.Row) string {
+	came := slices.ContainsFunc(statuses, func(s statusColumn) bool {
+		cell := strings.ToLower(row.Cell(s.index))
+		return s.attendance && (slices.Contains([]string{"yes", "y", "true", "1", "x", "checked in"}, cell) || strings.Contains(cell, ":"))
+	})
+	for _, status := range statuses {
+		if reason := status.reason(row.Cell(status.index)); reason != "" && (!came || reason != uninvolved && reason != declined) {
+			return reason
+		}
+	}
+	return ""
 }
 
 // statusOf recognises roles, replies to an invitation, and opt-outs. No-shows and cancellations stay leads.
@@ -90,15 +111,33 @@ func statusOf(index int, header []string) (statusColumn, bool) {
 		}
 	}
 	switch {
+	case mentions("checked in, check in, attended"):
+		s.attendance = true
+		return s, true
 	case mentions("unsubscribed, unsubscribe, opted out, opt out, do not email, do not contact, abgemeldet, desabonne"):
 		skip("unsubscribed", "yes, y, true, 1, x, si, ja, oui, sim, wahr, vrai, verdadero, unsubscribed")
 	case mentions("status, rsvp, estado, statut, situacao"):
-		skip("invited, but never signed up", "invited, no response, invitado, eingeladen, invite, convidado")
-		skip("declined", "declined, denied, rechazado, abgelehnt, refuse, recusado")
+		skip(uninvolved, "invited, no response, invitado, eingeladen, invite, convidado")
+		skip(declined, "declined, denied, rechazado, abgelehnt, refuse, recusado")
 		skip("unsubscribed", "unsubscribed, opted out")
 	case len(header) <= 2 && mentions("role, rolle, rol, funcao") && !mentions("job"):
 		skip("an organizer of the event", "organizer, organiser, co organizer, co organiser, host, co host, organisator, mitorganisator, "+
 			"organizador, coorganizador, organisateur, coorganisateur, co organisateur")
 	}
 	return s, len(s.reasons) > 0
+}
+
+var meetingRoles = words("attendee participant presenter organizer organiser host guest panelist speaker")
+
+// notJobTitles reports whether a column headed Title or Role mostly holds Mr and Ms, or who presented.
+func notJobTitles(sample []grid.Row, column int) bool {
+	balance := 0
+	for _, row := range sample {
+		if cell := strings.Join(lead.Words(row.Cell(column)), ""); honorifics[cell] || meetingRoles[cell] {
+			balance++
+		} else if cell != "" {
+			balance--
+		}
+	}
+	return balance > 0
 }

@@ -46,7 +46,7 @@ var terms = []struct {
 	phrases []string
 }{
 	{Email, named, split("email, e mail, emails, mail, emailaddress, emailadresse, mailadresse, correo, correo electronico, correo e, courriel, " +
-		"adresse electronique, mel, correio eletronico, correio electronico, endereco eletronico")},
+		"mailadres, adresse electronique, mel, correio eletronico, correio electronico, endereco eletronico")},
 	{CompanySize, named, split("company size, organization size, organisation size, employees, employee count, numemployees, headcount, " +
 		"empleados, tamano de la empresa, tamano de empresa, mitarbeiter, mitarbeiterzahl, unternehmensgroße, unternehmensgrosse, firmengroße, " +
 		"effectif, taille de l entreprise, funcionarios, tamanho da empresa")},
@@ -56,21 +56,21 @@ var terms = []struct {
 	{FullName, preferred, split("full name, fullname, first and last name, first last name, name and surname, nombre completo, nombre y apellidos, " +
 		"nombre y apellido, apellidos y nombre, vor und nachname, vollstandiger name, nom complet, nom et prenom, prenom et nom, nom prenom, " +
 		"prenom nom, nome completo")},
-	{FirstName, named, split("first name, firstname, given name, forename, fname, vorname, prenom, primer nombre, nombre de pila, primeiro nome, nome proprio")},
+	{FirstName, named, split("first name, firstname, given name, forename, fname, vorname, voornaam, prenom, primer nombre, nombre de pila, primeiro nome, nome proprio")},
 	{LastName, named, split("last name, lastname, surname, family name, lname, apellido, apellidos, nachname, familienname, nom de famille, " +
-		"sobrenome, ultimo nome")},
+		"sobrenome, ultimo nome, cognome, achternaam")},
 	{Title, named, split("job title, jobtitle, job role, job position, designation, position, cargo, puesto, funktion, berufsbezeichnung, jobtitel, " +
-		"stellenbezeichnung, fonction, poste, intitule du poste, titre du poste, funcao")},
+		"stellenbezeichnung, fonction, poste, intitule du poste, titre du poste, funcao, qualifica, functie")},
 	{Title, mentioned, split("title, job, occupation, profession, job function, beruf, profesion, profissao, titre")},
 	{Company, named, split("company, companyname, organization, organisation, employer, business name, account name, firm, empresa, organizacion, " +
-		"compania, razon social, firma, firmenname, unternehmen, unternehmensname, arbeitgeber, societe, entreprise, raison sociale, organizacao, companhia")},
+		"compania, razon social, firma, firmenname, unternehmen, unternehmensname, arbeitgeber, societe, entreprise, raison sociale, organizacao, companhia, azienda, bedrijf")},
 	{Company, mentioned, split("institution, affiliation, org, where do you work")},
 	{Title, hint, split("role")},
 	{Phone, named, split("phone, telephone, tel, mobile, cell, telefono, movil, celular, telefon, telefonnummer, handy, portable, telefone, telemovel")},
 	{Message, named, split("message, comments, comment, how can we help, tell us about, tell us more, anything else, mensaje, comentarios, nachricht, anliegen, " +
 		"commentaire, commentaires, mensagem, inquiry, enquiry")},
 	{Message, hint, split("notes, note, notas, notizen, like us to cover, like to discuss, use case")},
-	{FullName, named, split("name, nombre, nombres, nom, nome")},
+	{FullName, named, split("name, nombre, nombres, nom, nome, naam")},
 	{FullName, hint, split("attendee, participant, contact, guest, teilnehmer, asistente, participante")},
 	{FirstName, hint, split("first")},
 	{LastName, hint, split("last")},
@@ -79,7 +79,7 @@ var terms = []struct {
 
 var (
 	// fillers change nothing about what a header holds.
-	fillers = words("address addresses adresse direccion endereco your you the a of s is what please enter required optional name nombre nom nome " +
+	fillers = words("address addresses indirizzo e adresse direccion endereco your you the a of s is what please enter required optional name nombre nom nome " +
 		"number numero no nr de del des der die du da do la le l d su tu votre ihr ihre dein deine seu sua contact contacto contato kontakt lead " +
 		"customer user member person original display current associated primary main principal 1 mobile phone cell or field input electronico " +
 		"company organization organisation empresa anzahl")

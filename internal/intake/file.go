@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -80,7 +81,10 @@ func (f *File) survey(overrides Overrides) error {
 	f.Digest = fmt.Sprintf("%s %v", f.grid.Digest, f.Columns)
 	type fingerprint [16]byte
 	seen := map[fingerprint]struct{}{}
-	width := len(f.Columns)
+	kept := map[string]bool{}
+	for _, header := range f.Kept {
+		kept[header] = true
+	}
 	for row := range t.body(func(note string) { f.Notes = append(f.Notes, note) }) {
 		switch f.Rows++; {
 		case errors.Is(row.Err, grid.ErrDamaged):
@@ -90,13 +94,17 @@ func (f *File) survey(overrides Overrides) error {
 		case len(row.Cells) > MaxColumns && slices.ContainsFunc(row.Cells[MaxColumns:], func(c string) bool { return c != "" }):
 			return fmt.Errorf("line %d has more than %d columns", row.Line, MaxColumns)
 		}
-		l, err := t.lead(row)
+		l, err := row.lead()
 		if err != nil {
 			f.Rejected++
 			continue
 		}
-		for ; width < len(row.Cells) && strings.Join(row.Cells[width:], "") != ""; width++ {
-			f.Kept = append(f.Kept, columnName(width))
+		if row.layout != t.layout || len(row.Cells) > len(f.Columns) {
+			for _, header := range slices.Sorted(maps.Keys(l.Extra)) {
+				if !kept[header] {
+					f.Kept, kept[header] = append(f.Kept, header), true
+				}
+			}
 		}
 		sum := sha256.Sum256([]byte(l.Email))
 		if _, ok := seen[fingerprint(sum[:])]; ok {
@@ -118,7 +126,7 @@ func (f *File) All() iter.Seq[Row] {
 				repeats = repeats[1:]
 				continue
 			}
-			l, err := f.table.lead(row)
+			l, err := row.lead()
 			out := Row{Line: row.Line, Lead: l.Fill(f.later[l.Email])}
 			if err != nil {
 				out.Reason, out.Text = err.Error(), strings.Join(row.Cells, ", ")
@@ -130,55 +138,8 @@ func (f *File) All() iter.Seq[Row] {
 	}
 }
 
-func (t table) lead(row grid.Row) (lead.Lead, error) {
-	if row.Err != nil {
-		return lead.Lead{}, row.Err
-	}
-	return t.layout.Lead(row.Cells)
-}
-
 // blank reports whether a column has no header and, as far as was sampled, no text: a trailing delimiter.
 func (t table) blank(header string) bool {
 	i := slices.IndexFunc(t.layout.Columns, func(c Column) bool { return c.Header == header })
 	return i >= 0 && t.header.Cell(i) == "" && !slices.ContainsFunc(t.sample, func(r grid.Row) bool { return r.Cell(i) != "" })
-}
-
-// body yields the rows of the table. It passes over a repeated header and ends at the next section.
-func (t table) body(note func(string)) iter.Seq[grid.Row] {
-	return func(yield func(grid.Row) bool) {
-		var title *grid.Row // held back until the next row shows whether it opens a section
-		for row := range t.rows {
-			if row.Line <= t.header.Line {
-				continue
-			}
-			repeated := t.repeatsHeader(row)
-			switch {
-			case title != nil && (staffTitle(*title) || !repeated) && len(row.Cells) > 1 && recognised(row) > 0:
-				note(fmt.Sprintf("Reading stopped at the section %q on line %d.", lead.Clip(title.Cells[0], 60), title.Line))
-				return
-			case repeated:
-				title = nil
-				continue
-			case title != nil && !yield(*title):
-				return
-			}
-			if title = nil; isTitle(row) {
-				title = &row
-			} else if !yield(row) {
-				return
-			}
-		}
-		if title != nil {
-			yield(*title)
-		}
-	}
-}
-
-func (t table) repeatsHeader(row grid.Row) bool {
-	for i := range max(len(row.Cells), len(t.header.Cells)) {
-		if !strings.EqualFold(row.Cell(i), t.header.Cell(i)) {
-			return false
-		}
-	}
-	return true
 }

@@ -108,8 +108,8 @@ func search(view iter.Seq[grid.Row], overrides Overrides) (table, error) {
 			t.sample = t.sample[:end]
 		}
 		if t.addresses(layout.byField[Email]...) > 0 {
-			t.dropMeetingRoles()
-			return t, t.ambiguity()
+			t.layout, err = newLayout(row.Cells, t.sample, overrides)
+			return t, errors.Join(err, t.ambiguity())
 		}
 		if (best.layout == nil || t.better(best)) && layout.Columns[layout.byField[Email][0]].rank > hint {
 			best = t
@@ -168,17 +168,6 @@ func (t table) addresses(columns ...int) (n int) {
 		}
 	}
 	return n
-}
-
-// dropMeetingRoles keeps a "Role" column that says who presented from being read as job titles.
-func (t table) dropMeetingRoles() {
-	roles := words("attendee participant presenter organizer organiser host guest panelist speaker")
-	for _, i := range t.layout.byField[Title] {
-		if t.layout.Columns[i].rank == hint && slices.ContainsFunc(t.sample, func(r grid.Row) bool { return roles[strings.ToLower(r.Cell(i))] }) {
-			t.layout.Columns[i].Field = ""
-			delete(t.layout.byField, Title)
-		}
-	}
 }
 
 // ambiguity reports two equally well named email columns that disagree.

@@ -35,9 +35,21 @@ type Layout struct {
 
 // NewLayout recognises headers.
 func NewLayout(headers []string, overrides Overrides) (*Layout, error) {
+	return newLayout(headers, nil, overrides)
+}
+
+// newLayout also looks at some rows, which can show that a header means something else.
+func newLayout(headers []string, sample []grid.Row, overrides Overrides) (*Layout, error) {
 	l := &Layout{byField: map[Field][]int{}, buyer: map[Field]int{}}
 	for _, header := range headers {
 		l.add(header)
+	}
+	ourOutput := slices.Contains(headers, "company_name") && slices.Contains(headers, "tier") && slices.Contains(headers, "reasons")
+	for i, c := range l.Columns {
+		ourFact := ourOutput && i > 4 && slices.ContainsFunc(lead.Facts(), func(f lead.Fact) bool { return f.Column == c.Header })
+		if ourFact || c.Field == Title && c.rank < named && notJobTitles(sample, i) {
+			l.Columns[i].Field = ""
+		}
 	}
 	l.settleNames()
 	for field, header := range overrides {
@@ -170,10 +182,8 @@ func (l *Layout) Lead(cells []string) (lead.Lead, error) {
 	if out.Email, err = l.email(row, out.Name()); err != nil {
 		return out, err
 	}
-	for _, status := range l.statuses {
-		if reason := status.reason(row.Cell(status.index)); reason != "" {
-			return out, &skipError{reason}
-		}
+	if reason := ruledOut(l.statuses, row); reason != "" {
+		return out, &skipError{reason}
 	}
 	for i, cell := range cells {
 		if cell == "" || i < len(l.Columns) && !l.kept(i) {

@@ -115,7 +115,8 @@ func (l *Ledger) Cancel(ctx context.Context, id int64) error {
 		if t.exec(`UPDATE batches SET state = 'cancelled' WHERE id = ?`, id) == 0 {
 			return ErrNotFound
 		}
-		t.exec(`UPDATE jobs SET parked_on = NULL, error = NULL WHERE batch_id = ? AND error IS NOT NULL`, id)
+		t.exec(`UPDATE jobs SET error = NULL WHERE batch_id = ? AND error IS NOT NULL`, id)
+		t.exec(`UPDATE jobs SET parked_on = NULL WHERE parked_on IS NOT NULL AND batch_id = ?`, id)
 		return nil
 	})
 }

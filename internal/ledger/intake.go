@@ -40,45 +40,9 @@ func (l *Ledger) Import(ctx context.Context, batch Batch, rows []Arrival) error 
 	})
 }
 
-// Receipt says where a submission was stored.
-type Receipt struct {
-	Batch int64
-	// Submission is 0 for a rejected one.
-	Submission int64
-	// Repeat is set when it had been stored before.
-	Repeat bool
-}
-
-// Submit stores one demo request in the batch with b's digest, which it creates on first use.
-func (l *Ledger) Submit(ctx context.Context, b Batch, a Arrival) (r Receipt, err error) {
-	encoded := encode(a.Lead)
-	err = l.write(ctx, func(t *tx) error {
-		r = Receipt{}
-		if a.Once != "" {
-			r.Repeat = t.one(`SELECT batch_id, id FROM submissions WHERE once_key = ? UNION ALL SELECT batch_id, 0 FROM rejects WHERE once_key = ?`,
-				args{a.Once, a.Once}, &r.Batch, &r.Submission)
-		}
-		if r.Repeat {
-			return nil
-		}
-		rejected := 0
-		if a.Reason != "" {
-			rejected = 1
-		}
-		const count = `UPDATE batches SET row_count = row_count + 1, rejected = rejected + ? WHERE digest = ? AND state = 'running' RETURNING id`
-		if !t.one(count, args{rejected, b.Digest}, &r.Batch) {
-			b.State = Running
-			t.addBatch(b)
-			t.one(count, args{rejected, b.Digest}, &r.Batch)
-		}
-		r.Submission, _ = t.admit(r.Batch, t.now, []Arrival{a}, []string{encoded})
-		return nil
-	})
-	return r, err
-}
-
-// admit stores arrivals with their jobs. It returns the last submission's id and the number rejected.
-func (t *tx) admit(batch int64, due time.Time, arrivals []Arrival, encoded []string) (last int64, rejected int) {
+// admit stores arrivals with their jobs. It returns each one's submission id, or 0 if it was rejected, and the number of those.
+func (t *tx) admit(batch int64, due time.Time, arrivals []Arrival, encoded []string) (ids []int64, rejected int) {
+	ids = make([]int64, len(arrivals))
 	var submissions, jobs, rejects []args
 	id := t.nextID("submissions")
 	for i, a := range arrivals {
@@ -88,13 +52,13 @@ func (t *tx) admit(batch int64, due time.Time, arrivals []Arrival, encoded []str
 		}
 		submissions = append(submissions, args{id, batch, a.Lead.Email, encoded[i], orNull(a.Once), t.now})
 		jobs = append(jobs, args{batch, Enrich, a.Lead.Email, id, a.Domain, due})
-		last, id = id, id+1
+		ids[i], id = id, id+1
 	}
 	t.insert(`INSERT INTO rejects (batch_id, line, reason, text, once_key, created_at) VALUES ?*`, rejects)
 	t.insert(`INSERT INTO submissions (id, batch_id, email, lead, once_key, created_at) VALUES ?*`, submissions)
 	t.insert(`INSERT INTO jobs (batch_id, queue, email, submission_id, domain, due) VALUES ?*`, jobs)
 	t.count(batch, Stage{Queue: Enrich, Total: len(jobs)})
-	return last, len(rejects)
+	return ids, len(rejects)
 }
 
 // Reject is a row or submission that gave no lead.

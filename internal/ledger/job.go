@@ -97,13 +97,14 @@ func (t *tx) settle(o Outcome, live bool) {
 	}
 	jitter := 1 + rand.Float64()/4
 	for key, ids := range troubled {
-		var due, parkedOn any
+		var due, parkedOn, text any = nil, nil, key.text
 		f, attempts := faults[key], key.attempts
 		switch {
 		case f.Pauses():
 			until := t.pause(f)
 			t.alert(o, f.Vendor)
-			if parkedOn = f.Vendor; live {
+			// The reason stands once, with the pause, so that a long parked list is not scanned for troubles.
+			if parkedOn, text = f.Vendor, nil; live {
 				due = min(millis(until), millis(t.now.Add(liveProbeEvery)))
 			}
 		case f.Kind == fault.KindTryAgain:
@@ -112,7 +113,7 @@ func (t *tx) settle(o Outcome, live bool) {
 		}
 		failed := f.Kind == fault.KindBadRow
 		n := t.exec(`UPDATE jobs SET lease = NULL, due = ?, parked_on = ?, attempts = ?, failed = ?, error = ? WHERE id IN (?*)`,
-			due, parkedOn, attempts, failed, key.text, ids)
+			due, parkedOn, attempts, failed, text, ids)
 		if failed {
 			stage.Failed += n
 		}

@@ -31,6 +31,7 @@ type Ledger struct {
 	db     *sql.DB
 	reader *statements
 	writer *writer
+	lobby  lobby
 	// host is held by the one process that runs the workers of a SQLite file.
 	host *flock.Flock
 }

@@ -161,6 +161,15 @@ func redelivery(s suite) {
 	}
 	s.want("touches", len(must(s.Story(s.ctx, a.Lead.Email)).Touches), 2)
 	s.want("batches", len(must(s.Batches(s.ctx, 99, 99))), 1)
+	var together sync.WaitGroup
+	for i := range 60 {
+		together.Go(func() {
+			r := must(s.Submit(s.ctx, form, Arrival{Lead: a.Lead, Once: fmt.Sprint("t-", i%6)}))
+			s.want("stored", r.Submission > 0, true)
+		})
+	}
+	together.Wait()
+	s.want("rows after a burst of repeats", must(s.Batch(s.ctx, 1)).Rows, 8)
 	s.want("live", must(s.Backlogs(s.ctx))[0].Live, true)
 }
 

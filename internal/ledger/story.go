@@ -53,7 +53,8 @@ func (l *Ledger) Story(ctx context.Context, email string) (Story, error) {
 	if len(s.Touches) == 0 {
 		return s, ErrNotFound
 	}
-	if s.Pending, err = list(ctx, l.reader, `SELECT batch_id, queue, failed, COALESCE(error, '') FROM jobs WHERE email = ? ORDER BY id`,
+	if s.Pending, err = list(ctx, l.reader, `SELECT j.batch_id, j.queue, j.failed, COALESCE(j.error, p.reason, '') FROM jobs j
+		JOIN batches b ON b.id = j.batch_id LEFT JOIN pauses p ON p.vendor = j.parked_on WHERE j.email = ? AND b.state <> 'cancelled' ORDER BY j.id`,
 		args{email}, func(p *Pending) args { return args{&p.Batch, &p.Queue, &p.Failed, &p.Error} }); err != nil {
 		return s, err
 	}
