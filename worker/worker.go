@@ -76,7 +76,7 @@ func (w *Worker) Run(ctx context.Context) error {
 }
 
 func (w *Worker) queues() []tasks.Queue {
-	queues := []tasks.Queue{{Name: ledger.Enrich, Chunking: ledger.Chunking{Jobs: 500, Companies: 50}, Live: 64, Bulk: 8}}
+	queues := []tasks.Queue{{Name: ledger.Enrich, Chunking: ledger.Chunking{Jobs: 500, Companies: 50}, Live: 32, Bulk: 8}}
 	for _, r := range w.Routes {
 		queues = append(queues, tasks.Queue{
 			Name: r.Name, Chunking: ledger.Chunking{Jobs: r.BatchSize, Serial: r.Serial}, Linger: cmp.Or(r.Linger, linger), Live: 8, Bulk: 8,

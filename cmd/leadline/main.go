@@ -122,7 +122,7 @@ func (c *cli) working(run action) func(*cobra.Command, []string) error {
 	return c.reading(func(ctx context.Context, s service.Service, args []string) error {
 		// Never touched, this costs no memory itself, but has the collector run far less often on our
 		// small heap. Unlike a higher GOGC, it adds as few megabytes to a huge file as to a small one.
-		defer runtime.KeepAlive(make([]byte, 28<<20))
+		defer runtime.KeepAlive(make([]byte, 20<<20))
 		if err := s.Wire(nil); err != nil {
 			return err
 		}

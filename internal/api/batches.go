@@ -22,8 +22,7 @@ import (
 
 const (
 	// inMemory is how much of an upload is held before it goes to a temporary file.
-	inMemory  = 16 << 20
-	maxSource = 200
+	inMemory = 16 << 20
 )
 
 // upload answers a file: the batch's report, and how the file was read.
@@ -89,7 +88,7 @@ func readUpload(w http.ResponseWriter, r *http.Request) (file *intake.File, sour
 		return nil, "", refuse(http.StatusUnprocessableEntity, err)
 	}
 	name := strings.TrimSuffix(header.Filename, path.Ext(header.Filename))
-	return file, lead.Clip(cmp.Or(strings.TrimSpace(r.FormValue("source")), name, "leads"), maxSource), nil
+	return file, lead.Clip(cmp.Or(strings.TrimSpace(r.FormValue("source")), name, "leads"), service.MaxSource), nil
 }
 
 type batchList struct {

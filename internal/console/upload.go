@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	maxSource = 200
 	// maxSettings bounds all of an upload that is not the file.
 	maxSettings = 64 << 10
 )
@@ -66,7 +65,7 @@ func (u *upload) set(name, value string) error {
 	field, isColumn := strings.CutPrefix(name, "column.")
 	switch {
 	case name == "source":
-		u.source = lead.Clip(value, maxSource)
+		u.source = lead.Clip(value, service.MaxSource)
 	case isColumn:
 		for other, header := range u.overrides {
 			if header == value && value != "" {
@@ -96,7 +95,7 @@ func onUpload(h func(http.ResponseWriter, *http.Request, upload) error) handler 
 type uploadView struct{ MaxMB, MaxRows, MaxSource int }
 
 func uploadPage(w http.ResponseWriter, r *http.Request) error {
-	return render(w, r, "upload", uploadView{grid.MaxBytes >> 20, intake.MaxRows, maxSource})
+	return render(w, r, "upload", uploadView{grid.MaxBytes >> 20, intake.MaxRows, service.MaxSource})
 }
 
 type planView struct {

@@ -13,6 +13,9 @@ import (
 	"github.com/leadline/leadline/internal/ledger"
 )
 
+// MaxSource is the length to which an upload's name is cut.
+const MaxSource = 200
+
 // importRows is the rows in one commit. A demo request can wait behind no more than that.
 const importRows = 500
 

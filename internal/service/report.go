@@ -39,6 +39,7 @@ func (s Service) Report(ctx context.Context, id int64) (Report, error) {
 	r.Progress, errs[0] = s.Progress(ctx, id)
 	r.Tiers, errs[1] = s.Ledger.Tiers(ctx, id)
 	r.Spend, errs[2] = s.Ledger.BatchSpend(ctx, id)
+	r.Spend = append([]ledger.Spend{}, r.Spend...) // a list in JSON, also when empty
 	r.Waiting, r.Failed, errs[3] = s.Ledger.Unfinished(ctx, id)
 	if batch.State == ledger.Importing {
 		r.Waiting = r.Rows - r.Duplicates - r.Rejected
