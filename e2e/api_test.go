@@ -11,7 +11,7 @@ import (
 )
 
 // postFile uploads a file with further fields, given as name and value in turn.
-func (s *site) postFile(status int, base, key, content string, fields ...string) string {
+func (s *site) postFile(status int, base, content string, fields ...string) string {
 	s.t.Helper()
 	var body strings.Builder
 	form := multipart.NewWriter(&body)
@@ -21,7 +21,7 @@ func (s *site) postFile(status int, base, key, content string, fields ...string)
 		_ = form.WriteField(fields[i], fields[i+1])
 	}
 	_ = form.Close()
-	return s.wantHTTP(status, "POST", base+"/api/v1/batches", apiToken, body.String(), "Content-Type", form.FormDataContentType(), "Idempotency-Key", key)
+	return s.wantHTTP(status, "POST", base+"/api/v1/batches", apiToken, body.String(), "Content-Type", form.FormDataContentType(), "Idempotency-Key", "k")
 }
 
 func (s *site) finishedBatch(base, id string) (r service.Report) {
@@ -70,8 +70,8 @@ func TestAPIBatches(t *testing.T) {
 	s := newSite(t, toHubSpot)
 	_, base := s.serve()
 	const file = "Email,E-Mail,Booth\nann@alder.example,a@own.example,=2+2\nbo@birch.example,,7\nANN@alder.example,,\nnobody,,9\n"
-	contains(t, s.postFile(422, base, "k", file), "send the field column", "E-Mail")
-	contains(t, s.postFile(201, base, "k", file, "column", "email=Email"), `"batch":1,`, `"source":"spring fair"`)
+	contains(t, s.postFile(422, base, file), "send the field column", "E-Mail")
+	contains(t, s.postFile(201, base, file, "column", "email=Email"), `"batch":1,`, `"source":"spring fair"`)
 	r := s.finishedBatch(base, "1")
 	equal(t, "enriched, duplicates, rejected", [3]int{r.Enriched, r.Duplicates, r.Rejected}, [3]int{2, 1, 1})
 	equal(t, "contacts", s.hubspot.Count("contacts"), 2)
@@ -81,6 +81,6 @@ func TestAPIBatches(t *testing.T) {
 	contains(t, exported, "ann@alder.example", "'=2+2")
 	contains(t, s.wantHTTP(200, "GET", base+"/api/v1/batches/1/rejects", apiToken, ""), "5,", "nobody")
 
-	contains(t, s.postFile(200, base, "k", file, "column", "email=Email"), `"batch":1,`)
-	contains(t, s.postFile(201, base, "k", "email\ncy@cedar.example\n", "source", "Webinar"), `"batch":2,`, `"source":"Webinar"`)
+	contains(t, s.postFile(200, base, file, "column", "email=Email"), `"batch":1,`)
+	contains(t, s.postFile(201, base, "email\ncy@cedar.example\n", "source", "Webinar"), `"batch":2,`, `"source":"Webinar"`)
 }

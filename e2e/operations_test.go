@@ -89,9 +89,9 @@ func TestServiceAndWorkersOnPostgresAndRedis(t *testing.T) {
 	equal(t, "a worker without an address listens", listening.MatchString(silent.stderr.String()), false)
 
 	file := s.read(s.list(60, 20))
-	s.postFile(201, base, "k", file)
+	s.postFile(201, base, file)
 	equal(t, "enriched", s.finishedBatch(base, "1").Enriched, 60)
-	s.postFile(200, base, "k", file)
+	s.postFile(200, base, file)
 	contains(t, s.wantHTTP(200, "POST", base+"/api/v1/enrich?wait=300", apiToken, `{"email":"cy@cedar.example"}`), `"status":"enriched"`)
 
 	redis.Stop()

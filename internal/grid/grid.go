@@ -10,6 +10,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/leadline/leadline/lead"
 )
 
 // MaxBytes is the size of the largest file that Read accepts.
@@ -17,6 +19,15 @@ const MaxBytes = 256 << 20
 
 // ErrTooLarge refuses a file past MaxBytes.
 var ErrTooLarge = fmt.Errorf("the file is larger than %d MB; split it", MaxBytes>>20)
+
+// Limits of one row. MaxRowBytes also bounds the search for a closing quote.
+const (
+	MaxRowBytes = 128 << 10
+	MaxColumns  = 1000
+)
+
+// ErrLargeRow is the error of a row past those limits.
+var ErrLargeRow = fmt.Errorf("the row has more than %d columns or %d KB", MaxColumns, MaxRowBytes>>10)
 
 // Row is one record, with its cells trimmed. Blank rows are never yielded.
 type Row struct {
@@ -79,6 +90,22 @@ func Read(r io.Reader, size int64) (*File, error) {
 		return f, f.openWorkbook(data)
 	}
 	return f, f.openText(data)
+}
+
+// newRow returns false for a blank row.
+func newRow(line int, cells []string, err error) (Row, bool) {
+	filled := tidy(cells)
+	for len(cells) > MaxColumns && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	size := 0
+	for _, cell := range cells {
+		size += len(cell)
+	}
+	if len(cells) > MaxColumns || size > MaxRowBytes {
+		cells, err = []string{lead.Clip(cells[0], 200)}, ErrLargeRow
+	}
+	return Row{Line: line, Cells: cells, Err: err}, filled || err != nil
 }
 
 // tidy trims each cell in place, undoes Escape, and reports whether any text is left.

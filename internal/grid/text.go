@@ -16,12 +16,8 @@ import (
 	"github.com/leadline/leadline/lead"
 )
 
-// MaxRowBytes bounds one row, and with it the search for a closing quote.
-const MaxRowBytes = 128 << 10
-
 var (
 	errQuote   = errors.New("a quote opens and never closes")
-	errLongRow = fmt.Errorf("the row is longer than %d KB", MaxRowBytes>>10)
 	errNotText = errors.New("this is neither text in a known encoding nor an .xlsx workbook; save it as CSV (UTF-8)")
 )
 
@@ -59,7 +55,7 @@ func delimited(text []byte, delimiter rune) iter.Seq[Row] {
 		rest := text
 		for line := 1; len(rest) > 0; {
 			cells, size, err := record(rest, delimiter)
-			if (tidy(cells) || err != nil) && !yield(Row{Line: line, Cells: cells, Err: err}) {
+			if row, ok := newRow(line, cells, err); ok && !yield(row) {
 				return
 			}
 			line += bytes.Count(rest[:size], []byte("\n"))
@@ -73,7 +69,7 @@ func record(text []byte, delimiter rune) (cells []string, size int, err error) {
 	first, _, _ := bytes.Cut(text, []byte("\n"))
 	size = min(len(first)+1, len(text))
 	if len(first) > MaxRowBytes {
-		return []string{strings.ToValidUTF8(string(first[:200]), "")}, size, errLongRow
+		return []string{strings.ToValidUTF8(string(first[:200]), "")}, size, ErrLargeRow
 	}
 	if bytes.IndexByte(first, '"') < 0 {
 		return strings.Split(string(first), string(delimiter)), size, nil

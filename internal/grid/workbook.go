@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -13,12 +14,33 @@ import (
 // MaxUnpacked bounds what a workbook may unpack to.
 const MaxUnpacked = 1 << 30
 
+// checkPacking refuses a workbook by its index, before anything is unpacked. Real sheets
+// pack far less than a hundredfold, and only sheets and their strings are read as a stream.
+func checkPacking(data []byte) error {
+	const small, densest = 32 << 20, 100
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return fmt.Errorf("this is a damaged .xlsx workbook: %w", err)
+	}
+	var total, inMemory uint64
+	for _, part := range archive.File {
+		size := min(part.UncompressedSize64, MaxUnpacked+1)
+		if total += size; !strings.HasPrefix(part.Name, "xl/worksheets/sheet") && part.Name != "xl/sharedStrings.xml" {
+			inMemory += size
+		}
+	}
+	if total > MaxUnpacked || total > small && total > densest*uint64(len(data)) || inMemory > 4*small {
+		return fmt.Errorf("the workbook unpacks to %d MB or more, which is too much; save its list as CSV", total>>20)
+	}
+	return nil
+}
+
 func (f *File) openWorkbook(data []byte) error {
+	if err := checkPacking(data); err != nil {
+		return err
+	}
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked, ShortDatePattern: "yyyy-mm-dd"})
 	if err != nil {
-		if strings.Contains(err.Error(), "unzip size exceeds") {
-			return fmt.Errorf("the workbook unpacks to more than %d MB; split it, or save it as CSV", MaxUnpacked>>20)
-		}
 		return fmt.Errorf("this is a damaged .xlsx workbook, or a zip archive that needs unpacking: %w", err)
 	}
 	f.book = book
@@ -47,7 +69,8 @@ func sheet(book *excelize.File, name string) iter.Seq[Row] {
 		line := 1
 		for ; err == nil && rows.Next(); line++ {
 			var cells []string
-			if cells, err = rows.Columns(); err == nil && tidy(cells) && !yield(Row{Line: line, Cells: cells}) {
+			cells, err = rows.Columns()
+			if row, ok := newRow(line, cells, nil); ok && err == nil && !yield(row) {
 				return
 			}
 		}

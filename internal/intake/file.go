@@ -14,11 +14,8 @@ import (
 	"github.com/leadline/leadline/lead"
 )
 
-// Limits of one file, beside grid.MaxBytes.
-const (
-	MaxRows    = 2_000_000
-	MaxColumns = 1000
-)
+// MaxRows limits a file, beside the limits of package grid.
+const MaxRows = 2_000_000
 
 // File is an attendee file whose rows have all been accounted for.
 type File struct {
@@ -91,8 +88,6 @@ func (f *File) survey(overrides Overrides) error {
 			return row.Err
 		case f.Rows > MaxRows:
 			return fmt.Errorf("the file has more than %d rows; split it", MaxRows)
-		case len(row.Cells) > MaxColumns && slices.ContainsFunc(row.Cells[MaxColumns:], func(c string) bool { return c != "" }):
-			return fmt.Errorf("line %d has more than %d columns", row.Line, MaxColumns)
 		}
 		l, err := row.lead()
 		if err != nil {

@@ -155,6 +155,24 @@ func TestUnclearFilesNameTheCause(t *testing.T) {
 	}
 }
 
+func TestLimits(t *testing.T) {
+	var bomb bytes.Buffer
+	w := zip.NewWriter(&bomb)
+	part, _ := w.Create("xl/worksheets/sheet1.xml")
+	_, _ = part.Write(make([]byte, 40<<20))
+	_ = w.Close()
+	wide := strings.Repeat("a,", grid.MaxColumns)
+	for want, file := range map[string]string{"unpacks to 40 MB": bomb.String(), "more than 1000 columns": wide + "Email\na@x.example\n"} {
+		if _, _, err := readAll(t, []byte(file), nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	file := "Email,Notes\na@x.example," + wide + "\nb@x.example," + strings.Repeat("b", grid.MaxRowBytes) + "\nc@x.example" + strings.Repeat(",", 16_000)
+	if leads, rejects, err := readAll(t, []byte(file), nil); err != nil || brief(leads) != "c@x.example" || len(rejects) != 2 {
+		t.Errorf("got %v, rejects %q, error %v", leads, rejects, err)
+	}
+}
+
 func TestOverridesSettleAHeader(t *testing.T) {
 	for file, header := range map[string]string{"Name,Work address\nAl,a@x.example\n": "work address", "Al,a@x.example\n": "column 2"} {
 		leads, _, err := readAll(t, []byte(file), intake.Overrides{intake.Email: header})

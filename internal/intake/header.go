@@ -80,14 +80,15 @@ func (t table) better(other table) bool {
 // address, outside the sections of hosts and the like. With an error it returns the likeliest header.
 func search(view iter.Seq[grid.Row], overrides Overrides) (table, error) {
 	var head []grid.Row
+	seen := 0
 	for row := range view {
-		if errors.Is(row.Err, grid.ErrDamaged) {
-			return table{header: grid.Row{Cells: []string{""}}}, row.Err
+		if errors.Is(row.Err, grid.ErrDamaged) || errors.Is(row.Err, grid.ErrLargeRow) && head == nil {
+			return table{header: grid.Row{Cells: []string{""}}}, fmt.Errorf("line %d: %w", row.Line, row.Err)
 		}
 		if row.Err == nil {
 			head = append(head, row)
 		}
-		if row.Line > searchRows && len(head) > searchRows {
+		if seen++; seen == searchRows {
 			break
 		}
 	}

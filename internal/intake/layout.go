@@ -31,6 +31,8 @@ type Layout struct {
 	statuses []statusColumn
 	// buyer holds the columns of whoever paid for a ticket.
 	buyer map[Field]int
+	// seen counts each header, so that one that repeats gets a number.
+	seen map[string]int
 }
 
 // NewLayout recognises headers.
@@ -40,7 +42,7 @@ func NewLayout(headers []string, overrides Overrides) (*Layout, error) {
 
 // newLayout also looks at some rows, which can show that a header means something else.
 func newLayout(headers []string, sample []grid.Row, overrides Overrides) (*Layout, error) {
-	l := &Layout{byField: map[Field][]int{}, buyer: map[Field]int{}}
+	l := &Layout{byField: map[Field][]int{}, buyer: map[Field]int{}, seen: map[string]int{}}
 	for _, header := range headers {
 		l.add(header)
 	}
@@ -91,9 +93,11 @@ func (l *Layout) add(header string) {
 			l.buyer[field] = i
 		}
 	}
-	for n, base := 2, c.Header; slices.ContainsFunc(l.Columns, func(o Column) bool { return o.Header == c.Header }); n++ {
-		c.Header = fmt.Sprintf("%s (%d)", base, n)
+	for base := c.Header; l.seen[c.Header] > 0; {
+		l.seen[base]++
+		c.Header = fmt.Sprintf("%s (%d)", base, l.seen[base])
 	}
+	l.seen[c.Header] = 1
 	l.Columns = append(l.Columns, c)
 }
 

@@ -42,7 +42,7 @@ func (l *Ledger) Erase(ctx context.Context, email string) (e Erasure, err error)
 			return nil
 		}
 		e.Copies = listIn(t, `SELECT DISTINCT store, remote_id FROM journal WHERE key = ? AND remote_id <> ''
-			AND changes NOT IN ('null', '[]') ORDER BY store, remote_id`,
+			AND changes NOT IN ('null', '[]') AND store NOT LIKE '%/links' ORDER BY store, remote_id`,
 			args{email}, func(c *Copy) args { return args{&c.Store, &c.RemoteID} })
 		erased := t.erase(emails)
 		// Each submission becomes a blank reject, so that its batch still adds up and a redelivery is still known.
