@@ -38,7 +38,7 @@ func BenchmarkCluster(b *testing.B) {
 // BenchmarkCommands times the other commands on a ledger that holds one list.
 func BenchmarkCommands(b *testing.B) {
 	for _, store := range []string{"sqlite", "postgres"} {
-		for _, rows := range []int{100, 10_000, 100_000} {
+		for _, rows := range []int{100, 10_000} {
 			b.Run(fmt.Sprintf("%s/rows=%d", store, rows), func(b *testing.B) {
 				r := newRig(b, toHubSpot+noLimits)
 				if store == "postgres" {

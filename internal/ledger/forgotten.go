@@ -46,12 +46,18 @@ func (l *Ledger) Unsuppress(ctx context.Context, email string) error {
 // Suppressed returns those of the addresses whose owners asked to be forgotten.
 // It calls addresses only if anyone has.
 func (l *Ledger) Suppressed(ctx context.Context, addresses func() []string) (map[string]bool, error) {
-	var key string
-	if err := l.reader.one(ctx, `SELECT value FROM meta WHERE key = ?`, args{forgetKey}, &key); errors.Is(err, ErrNotFound) {
+	// Every submission asks this, so those that arrive together share the read.
+	shared, err, _ := l.reads.Do(forgetKey, func() (any, error) {
+		var key string
+		err := l.reader.one(context.WithoutCancel(ctx), `SELECT value FROM meta WHERE key = ?`, args{forgetKey}, &key)
+		return key, err
+	})
+	if errors.Is(err, ErrNotFound) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
+	key := shared.(string)
 	byHash := map[string]string{}
 	for _, email := range addresses() {
 		byHash[keyedHash(key, email)] = email

@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"golang.org/x/sync/singleflight"
 	_ "modernc.org/sqlite" // the driver
 )
 
@@ -32,6 +33,7 @@ type Ledger struct {
 	reader *statements
 	writer *writer
 	lobby  lobby
+	reads  singleflight.Group
 	// host is held by the one process that runs the workers of a SQLite file.
 	host *flock.Flock
 }
