@@ -28,6 +28,19 @@ func TestExampleNeedsNoKey(t *testing.T) {
 	equal(t, "first lead", first["email"]+" "+first["score"]+" "+first["Attended"], "maya.okonkwo@alderhaul.example 100 Yes")
 }
 
+func TestNoPipelineFileOrAnEmptyOneWillDo(t *testing.T) {
+	s := newSite(t, "")
+	file := s.list(2, 1)
+	for _, pipeline := range []string{"", "# only a comment\n", "---\n", "score:\ndestinations:\nbudget:\nrefresh: {older_than: }\n"} {
+		s.write("leadline.yaml", pipeline)
+		equal(t, "enriched", s.enrich(0, file).Enriched, 2)
+	}
+	if err := os.Remove(filepath.Join(s.dir, "leadline.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "enriched", s.enrich(0, file).Enriched, 2)
+}
+
 func TestNothingIsBoughtOrWrittenTwice(t *testing.T) {
 	s := newSite(t, toHubSpot)
 	file := s.list(500, 170)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -17,6 +18,7 @@ func checkKeys(data []byte) error {
 	if err != nil {
 		return err
 	}
+	file.Docs = slices.DeleteFunc(file.Docs, func(doc *ast.DocumentNode) bool { return doc.Body == nil }) // which the filter cannot walk
 	for _, node := range ast.FilterFile(ast.MappingValueType, file) {
 		switch key := node.(*ast.MappingValueNode).Key; key.Type() {
 		case ast.IntegerType, ast.FloatType, ast.BoolType, ast.NullType:
