@@ -34,7 +34,7 @@ func (w *Worker) enrich(ctx context.Context, c chunk) error {
 		}
 		for _, name := range c.batch.Destinations {
 			// A destination that has left the pipeline file still gets its job, which waits for it to come back.
-			if route, _ := w.route(name); route.wants(c.batch.Cause, old, e.Record) {
+			if route, _ := w.route(name); route.wants(c.batch.Cause, old, e.Record, e.Changes) {
 				e.Destinations = append(e.Destinations, name)
 			}
 		}

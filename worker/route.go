@@ -26,15 +26,15 @@ type Route struct {
 func (r Route) announces() bool { _, ok := r.Destination.(crm.Announcer); return ok }
 func (r Route) keeps() bool     { _, ok := r.Destination.(crm.Keeper); return ok }
 
-// wants reports whether a record gets a delivery. before is nil for a new lead.
-func (r Route) wants(cause crm.Cause, before, record *lead.Record) bool {
+// wants reports whether a record gets a delivery. before is nil for a new lead, and changes are those since.
+func (r Route) wants(cause crm.Cause, before, record *lead.Record, changes []lead.Change) bool {
 	switch {
 	case r.announces():
 		return cause == crm.Request && r.When.Holds(record) // the rest goes into a digest
 	case cause.Submitted() || before == nil:
 		return r.When.Holds(record)
 	}
-	changed := len(lead.Changes(before, record)) > 0 || !slices.Equal(before.Score.Reasons, record.Score.Reasons)
+	changed := len(changes) > 0 || !slices.Equal(before.Score.Reasons, record.Score.Reasons)
 	if r.keeps() {
 		// A record that no longer meets the condition must not keep its old score.
 		return (changed || cause == crm.Refresh) && (r.When.Holds(record) || r.When.Holds(before))

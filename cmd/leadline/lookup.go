@@ -10,10 +10,6 @@ import (
 	"github.com/leadline/leadline/internal/service"
 )
 
-func (c *cli) researchCommands() []*cobra.Command {
-	return []*cobra.Command{c.lookupCommand(), c.askCommand()}
-}
-
 func (c *cli) lookupCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "lookup NAME QUESTION...",
@@ -39,10 +35,7 @@ func (c *cli) lookupCommand() *cobra.Command {
 
 // researching runs an action that needs the vendors. It starts no work, so a running service may have other settings.
 func (c *cli) researching(run action) func(*cobra.Command, []string) error {
-	return c.reading(func(ctx context.Context, s service.Service, args []string) error {
-		if err := s.Wire(nil); err != nil {
-			return err
-		}
+	return c.wired(func(ctx context.Context, s service.Service, args []string) error {
 		err := run(ctx, s, args)
 		if errors.Is(err, lookup.ErrUnknown) || errors.Is(err, lookup.ErrBadQuestions) {
 			return usageError{err}

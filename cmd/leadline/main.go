@@ -95,10 +95,11 @@ func (c *cli) root() *cobra.Command {
 		c.retryCommand(),
 		c.refreshCommand(),
 		c.rescoreCommand(),
+		c.lookupCommand(),
+		c.askCommand(),
 		c.versionCommand(),
 	)
 	root.AddCommand(c.serviceCommands()...)
-	root.AddCommand(c.researchCommands()...)
 	root.AddCommand(c.controlCommands()...)
 	return root
 }
@@ -117,15 +118,22 @@ func (c *cli) reading(run action) func(*cobra.Command, []string) error {
 	}
 }
 
-// working runs an action that needs the pipeline, and the same one as any running service.
-func (c *cli) working(run action) func(*cobra.Command, []string) error {
+// wired runs an action that needs the pipeline and the vendors.
+func (c *cli) wired(run action) func(*cobra.Command, []string) error {
 	return c.reading(func(ctx context.Context, s service.Service, args []string) error {
-		// Never touched, this costs no memory itself, but has the collector run far less often on our
-		// small heap. Unlike a higher GOGC, it adds as few megabytes to a huge file as to a small one.
-		defer runtime.KeepAlive(make([]byte, 20<<20))
 		if err := s.Wire(nil); err != nil {
 			return err
 		}
+		return run(ctx, s, args)
+	})
+}
+
+// working runs an action that needs the pipeline, and the same one as any running service.
+func (c *cli) working(run action) func(*cobra.Command, []string) error {
+	return c.wired(func(ctx context.Context, s service.Service, args []string) error {
+		// Never touched, this costs no memory itself, but has the collector run far less often on our
+		// small heap. Unlike a higher GOGC, it adds as few megabytes to a huge file as to a small one.
+		defer runtime.KeepAlive(make([]byte, 20<<20))
 		if err := s.Agree(ctx); err != nil {
 			return err
 		}

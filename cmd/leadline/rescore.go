@@ -14,10 +14,7 @@ func (c *cli) rescoreCommand() *cobra.Command {
 		Use:   "rescore",
 		Short: "Apply the current rubric to stored facts, without buying any",
 		Args:  cobra.NoArgs,
-		RunE: c.reading(func(ctx context.Context, s service.Service, _ []string) error {
-			if err := s.Wire(nil); err != nil {
-				return err
-			}
+		RunE: c.wired(func(ctx context.Context, s service.Service, _ []string) error {
 			if dryRun { // which is how a rubric is tried beside a service that still has the old one
 				return c.planRescore(ctx, s, asJSON)
 			}
